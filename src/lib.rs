@@ -1,27 +1,50 @@
 //! stowline tells a loader, box by box, where each one goes in the truck.
 //!
-//! Describe the container and the boxes with [`cargo`]. Then ask [`online::Packer`] for one box's
-//! place as it arrives, or [`plan`] for a whole load. [`check`] verifies either.
+//! | Module | Use |
+//! |---|---|
+//! | [`cargo`] | Describe the container, the rules and the boxes. |
+//! | [`online`] | Ask for one box's place as it arrives. |
+//! | [`plan`] | Plan a whole load from a known list. |
+//! | [`check`] | Verify either against the rules. |
+//! | [`clock`], [`effort`] | Say when a search must stop: on wall time, or on a count of steps. |
+//!
+//! # Packing a box
 //!
 //! ```
 #![doc = include_str!("../examples/pack_a_box.rs")]
 //! ```
+//!
+//! # Planning a load, and checking it
+//!
+//! ```
+#![doc = include_str!("../examples/plan_a_load.rs")]
+//! ```
+
+#![warn(missing_docs)]
 
 pub mod cargo;
 pub mod check;
-pub mod cli;
 pub mod clock;
+pub mod effort;
+pub mod online;
+pub mod plan;
+
+mod cli;
+#[doc(hidden)]
 pub mod console;
 #[cfg(feature = "dispatch")]
-pub mod dispatch;
-pub mod effort;
-pub mod input;
-pub mod journal;
-pub mod load;
-pub mod nn;
-pub mod online;
-pub mod pick;
-pub mod plan;
-pub mod report;
+mod dispatch;
+mod input;
+mod journal;
+mod load;
+mod nn;
+mod pick;
+mod report;
+#[doc(hidden)]
 pub mod shift;
-pub mod text;
+mod text;
+
+// The binary's way in, and no part of the library.
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+pub use nn::WeightsError;

@@ -1,5 +1,5 @@
 //! The `stowline` binary.
 
 fn main() -> std::process::ExitCode {
-    stowline::cli::main()
+    stowline::run_command_line()
 }

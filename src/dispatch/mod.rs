@@ -21,7 +21,7 @@ mod shared;
 #[cfg(test)]
 mod tests;
 
-pub use engine::{Engine, Host, Policy, Rejected, World};
+pub use engine::{Engine, Host, Policy, World};
 pub use model::{
     DAY, Errand, HOUR, Home, Order, OrderId, Part, Seconds, Site, Space, Stop, Strategy, Truck, TruckId,
     hour_of, weekday_of,

@@ -4,6 +4,8 @@ mod fuel;
 mod smallest;
 mod tour;
 
-pub use fuel::{FuelError, FuelPlan, Station, Tank, fuel_plan};
-pub use smallest::{TooManyLinks, smallest_scenario};
+#[cfg(test)]
+pub use fuel::FuelError;
+pub use fuel::{FuelPlan, Station, Tank, fuel_plan};
+pub use smallest::smallest_scenario;
 pub use tour::tour;

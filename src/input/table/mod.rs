@@ -4,7 +4,7 @@
 //! also settles the separator and the sheet. Rows that hold no data are left out, and any other row
 //! is either read or named in an error.
 //!
-//! ```
+//! ```ignore
 //! use stowline::input::table::{Column, Table};
 //!
 //! let text = "Roads\n\nOrigin;Length (km)\n7;1,5\n";

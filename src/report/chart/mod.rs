@@ -1,6 +1,6 @@
 //! The one way to draw a chart: lines or grouped bars, as a self-contained SVG.
 //!
-//! ```
+//! ```ignore
 //! use stowline::report::chart::Chart;
 //!
 //! let curve = Chart::lines("Learning", "step", "fill, %").line("policy", [(0.0, 61.0), (50.0, 74.5)]);
