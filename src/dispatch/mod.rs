@@ -21,6 +21,8 @@ mod shared;
 #[cfg(test)]
 mod tests;
 
+#[cfg(test)]
+use engine::Rejected;
 pub use engine::{Engine, Host, Policy, World};
 pub use model::{
     DAY, Errand, HOUR, Home, Order, OrderId, Part, Seconds, Site, Space, Stop, Strategy, Truck, TruckId,
