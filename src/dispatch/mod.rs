@@ -26,5 +26,5 @@ use engine::Rejected;
 pub use engine::{Engine, Host, Policy, World};
 pub use model::{
     DAY, Errand, HOUR, Home, Order, OrderId, Part, Seconds, Site, Space, Stop, Strategy, Truck, TruckId,
-    hour_of, weekday_of,
+    hour_of, keyword, midnight_of, weekday_of,
 };

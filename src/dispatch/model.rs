@@ -11,6 +11,11 @@ pub type Seconds = i64;
 pub const HOUR: Seconds = 3600;
 pub const DAY: Seconds = 24 * HOUR;
 
+/// The midnight that began the day.
+pub fn midnight_of(at: Seconds) -> Seconds {
+    at - at.rem_euclid(DAY)
+}
+
 /// The hour of the day, with its fraction.
 pub fn hour_of(at: Seconds) -> f64 {
     at.rem_euclid(DAY) as f64 / HOUR as f64
@@ -19,6 +24,11 @@ pub fn hour_of(at: Seconds) -> f64 {
 /// The day of the week, from 0 for Monday.
 pub fn weekday_of(at: Seconds) -> i64 {
     (at.div_euclid(DAY) + 3).rem_euclid(7)
+}
+
+/// A word that is matched against others, so that `Tail lift` is `tail-lift`.
+pub fn keyword(text: &str) -> String {
+    text.to_lowercase().split([' ', '_', '-']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
 /// An order's number, in order of arrival.
@@ -41,8 +51,8 @@ impl Space {
     }
 }
 
-/// A place with the name that people gave it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+/// A place with the name that people gave it. Neighbours may share a place, and not their docks.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Site {
     pub name: String,
     pub place: Place,
@@ -102,6 +112,13 @@ pub struct Order {
     /// Names its boxes to the [`Host`](super::Host), which alone knows what they are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cargo: Option<String>,
+}
+
+impl Order {
+    /// Whose credit it uses, however the name was capitalised.
+    pub fn account(&self) -> Option<String> {
+        self.customer.as_deref().map(str::to_lowercase)
+    }
 }
 
 /// A truck and its driver.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hours::{HoursRules, MOST_CYCLE_DAYS};
 use super::roads::{Cost, Leg};
-use super::{DAY, Seconds, Space, Strategy, hour_of};
+use super::{DAY, Seconds, Site, Space, Strategy, hour_of, keyword};
 
 /// Declares a table of settings with each default beside its field.
 macro_rules! settings {
@@ -166,6 +166,11 @@ impl Docks {
     pub fn approach(&self, docks: Option<u16>) -> Seconds {
         if docks.is_some() { self.visit } else { 0 }
     }
+
+    /// A visit for one load alone.
+    pub fn service(&self, site: &Site, space: Space) -> Seconds {
+        self.approach(site.docks) + self.handling(space)
+    }
 }
 
 settings! {
@@ -207,12 +212,21 @@ settings! {
 }
 
 impl Costs {
+    pub fn litres(&self, km: f64) -> f64 {
+        km * self.litres_per_100km / 100.0
+    }
+
     pub fn fuel(&self, km: f64) -> f64 {
-        km * self.litres_per_100km / 100.0 * self.litre
+        self.litres(km) * self.litre
     }
 
     pub fn of(&self, leg: Leg) -> f64 {
-        self.fuel(leg.km()) + self.km * leg.km() + self.wages(leg.time()) + leg.toll()
+        self.fuel(leg.km()) + self.without_fuel(leg)
+    }
+
+    /// Wear, wages and tolls.
+    pub fn without_fuel(&self, leg: Leg) -> f64 {
+        self.km * leg.km() + self.wages(leg.time()) + leg.toll()
     }
 
     pub fn wages(&self, time: Seconds) -> f64 {
@@ -264,6 +278,19 @@ impl Settings {
     pub fn factors_at(&self, at: Seconds) -> &Factors {
         let peak = self.matching.peak_hours.iter().any(|&[from, to]| (from..to).contains(&hour_of(at)));
         self.peak_factors.as_ref().filter(|_| peak).unwrap_or(&self.factors)
+    }
+
+    /// Spells services, vehicles and needs as orders and trucks have them once read.
+    pub fn with_keywords(self) -> Self {
+        let service = |(name, service): (String, Service)| {
+            let needs = service.needs.iter().map(|need| keyword(need)).collect();
+            (keyword(&name), Service { needs, vehicle: service.vehicle.as_deref().map(keyword), ..service })
+        };
+        Self {
+            vehicles: self.vehicles.into_iter().map(|(name, factor)| (keyword(&name), factor)).collect(),
+            services: self.services.into_iter().map(service).collect(),
+            ..self
+        }
     }
 
     /// Refuses figures with which the engine could stall or overflow.

@@ -65,7 +65,7 @@ impl ConfigArgs {
             settings =
                 top.map_err(Into::into).and_then(&mut lay).with_context(|| format!("--set {change}"))?;
         }
-        Ok(settings)
+        Ok(settings.with_keywords())
     }
 
     pub fn print(&self) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::dispatch::{Policy, Seconds, replay};
 use crate::text::Grid;
 
 #[derive(Debug, clap::Args)]
-pub struct FleetArgs {
+pub struct SmallestArgs {
     /// The jobs. Each is picked up at its ready time, or else when it is created
     orders: PathBuf,
     /// The longest that a truck waits or drives empty between two jobs [default: no limit]
@@ -28,13 +28,17 @@ pub struct FleetArgs {
     depot: DepotArgs,
 }
 
-pub fn run(args: &FleetArgs) -> Result<()> {
+pub fn run(args: &SmallestArgs) -> Result<()> {
     let mut depot = args.depot.open()?;
     depot.map.note_if_bare();
     // The count is of trucks on the map's times; drivers can be changed between jobs.
     (depot.settings.hours.everyone, depot.models) = (false, Default::default());
     depot.settings.services.clear();
-    let orders = args.days.timed(args.days.choose(read_orders(&args.orders, &depot.map, None)?.0)?);
+    let (rows, timed) = read_orders(&args.orders, &depot.map, None)?;
+    if !timed && rows.iter().all(|row| row.order.ready.is_none()) {
+        note("The jobs have no ready or created times, so all start at midnight and each needs a truck.");
+    }
+    let orders = args.days.timed(args.days.choose(rows)?);
     let world = depot.world(&());
     let (scenario, cut_off) =
         smallest_scenario(world, orders, args.longest_gap.map_or(Seconds::MAX, Seconds::from))?;

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::depot::DepotArgs;
-use super::files::{read_runs, read_stations};
-use super::output::{OutputArgs, note};
-use crate::dispatch::planning::{FuelPlan, Station, Tank, fuel_plan};
-use crate::dispatch::roads::{Algorithm, Router};
+use super::files::{Run, read_runs, read_stations};
+use super::output::{OutputArgs, clock, note};
+use crate::dispatch::planning::{FuelPlan, Station, Tank, Times, fuel_plan, retime};
+use crate::dispatch::roads::{Algorithm, Roads, Router};
 use crate::dispatch::{Seconds, Site};
 use crate::text::{Grid, Value};
 
@@ -61,7 +61,7 @@ pub fn run(args: &FuelArgs) -> Result<()> {
         read_runs(&args.stops, &depot.map)?,
         read_stations(&args.stations, &depot.map, args.preference.into())?,
     );
-    let longest = runs.iter().map(|(_, run)| run.len()).max().unwrap_or(0);
+    let longest = runs.iter().map(|run| run.sites.len()).max().unwrap_or(0);
     ensure!(
         longest * args.tank as usize <= MOST_LITRE_STOPS,
         "a run has {longest} stops, and the limit for this tank is {}; split it",
@@ -74,14 +74,24 @@ pub fn run(args: &FuelArgs) -> Result<()> {
     };
     let indifferent: Vec<Station> =
         stations.iter().map(|station| Station { liking: 0.0, ..station.clone() }).collect();
-    let both = |(_, run): &(String, Vec<Site>)| {
-        (plan(run, &stations), (indifferent != stations).then(|| plan(run, &indifferent).ok()).flatten())
+    let both = |Run { sites, .. }: &Run| {
+        (plan(sites, &stations), (indifferent != stations).then(|| plan(sites, &indifferent).ok()).flatten())
     };
     let plans: Vec<_> = runs.par_iter().map(both).collect();
-    let mut grid = Grid::new(["truck", "site", "km", "toll", "arrives_with", "buys", "bill"]);
-    for ((truck, _), (plan, cheapest)) in runs.iter().zip(&plans) {
+    let mut grid = Grid::new([
+        "truck",
+        "site",
+        "km",
+        "toll",
+        "arrives_with",
+        "buys",
+        "bill",
+        "arrives",
+        "delay_minutes",
+    ]);
+    for (run @ Run { truck, .. }, (plan, cheapest)) in runs.iter().zip(&plans) {
         let name = if truck.is_empty() { "The run".to_owned() } else { format!("Truck {truck}") };
-        let Ok(FuelPlan { stops, cost }) =
+        let Ok(plan @ FuelPlan { stops, cost }) =
             plan.as_ref().inspect_err(|error| note(format!("{name} has no plan: {error}.")))
         else {
             continue;
@@ -90,23 +100,60 @@ pub fn run(args: &FuelArgs) -> Result<()> {
             format!(", of which {:.2} is for preferred stations", cost - cheapest.cost)
         });
         note(format!("{name} costs {cost:.2} in fuel bought, wear, wages and tolls{extra}."));
-        for stop in stops {
+        for (stop, times) in stops.iter().zip(timetable(&name, run, plan, &depot.map.roads, tank)) {
             let (km, toll, bill) = (
                 Value::Fixed(stop.leg.km(), 1),
                 Value::Fixed(stop.leg.toll(), 2),
                 Value::Fixed(stop.bill, 2),
             );
-            grid.push([
-                truck.as_str().into(),
-                stop.site.name.as_str().into(),
-                km,
-                toll,
-                stop.arrives_with.into(),
-                stop.buys.into(),
-                bill,
-            ]);
+            grid.push(
+                [
+                    truck.as_str().into(),
+                    stop.site.name.as_str().into(),
+                    km,
+                    toll,
+                    stop.arrives_with.into(),
+                    stop.buys.into(),
+                    bill,
+                ]
+                .into_iter()
+                .chain(times),
+            );
         }
     }
     ensure!(plans.iter().any(|(plan, _)| plan.is_ok()), "no run has a fuel plan");
     args.output.grid(&grid)
+}
+
+/// Each call's new time of arrival, where the run has times, and each stop's delay. Names the stops
+/// that the delay makes late.
+fn timetable(name: &str, run: &Run, plan: &FuelPlan, roads: &Roads, tank: Tank) -> Vec<[Value; 2]> {
+    let given: Option<Vec<Times>> = run.times[1..].iter().copied().collect();
+    let mut now = 0;
+    let planned = run.sites.windows(2).enumerate().map(|(number, ends)| {
+        let direct = roads.leg(ends[0].place, ends[1].place).unwrap_or_default().time();
+        now += direct;
+        let nonstop = Times { departs: now - direct, arrives: now, docks: now, leaves: now };
+        (given.as_ref().map_or(nonstop, |given| given[number]), direct)
+    });
+    let planned: Vec<(Times, Seconds)> = planned.collect();
+    let mut stops = planned.iter().map(|(times, _)| times.arrives).zip(&run.due[1..]);
+    let calls = plan.stops.iter().zip(retime(plan, &planned, tank.stop));
+    calls
+        .map(|(call, at)| {
+            let stop = (call.buys == 0).then(|| stops.next()).flatten();
+            if let Some((before, &Some(due))) = stop
+                && (before..at).contains(&due)
+            {
+                note(format!(
+                    "{name} now reaches {} at {}, after its due time of {}.",
+                    call.site.name,
+                    clock(at),
+                    clock(due)
+                ));
+            }
+            let delay = stop.map(|(before, _)| Value::Fixed((at - before) as f64 / 60.0, 1));
+            [given.as_ref().map(|_| clock(at)).into(), delay.into()]
+        })
+        .collect()
 }

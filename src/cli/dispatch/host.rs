@@ -66,7 +66,9 @@ impl HostArgs {
                 Column::required("limit", &["credit", "credit limit"]),
             ];
             let (table, [customer, limit]) = Table::open(path, columns)?;
-            credit.extend(good_rows(&table, |row| Ok((row.get(customer)?, row.get::<f64>(limit)?)))?);
+            credit.extend(good_rows(&table, |row| {
+                Ok((row.get::<String>(customer)?.to_lowercase(), row.get::<f64>(limit)?))
+            })?);
         }
         Ok(Dock {
             site: self.load.site()?,
@@ -255,9 +257,8 @@ impl Host for Dock {
 
     fn reserve(&self, order: &Order, price: f64, owed: f64) -> bool {
         order
-            .customer
-            .as_ref()
-            .and_then(|customer| self.credit.get(customer))
+            .account()
+            .and_then(|account| self.credit.get(&account))
             .is_none_or(|&limit| owed + price <= limit + 1e-6)
     }
 

@@ -40,7 +40,7 @@ enum Command {
     /// Time, distance, tolls and price between the two ends of each row
     Route(route::RouteArgs),
     /// The fewest trucks that cover a file of timed jobs
-    Fleet(fleet::FleetArgs),
+    Fleet(fleet::SmallestArgs),
     /// Put free stops in the order of a short round trip
     Tour(tour::TourArgs),
     /// Choose each run's fuel stops

@@ -22,7 +22,7 @@ use crate::dispatch::learn::score::mean;
 use crate::dispatch::learn::{Demand, Models, origins};
 use crate::dispatch::replay::{self, Scenario};
 use crate::dispatch::settings::Settings;
-use crate::dispatch::{DAY, HOUR, Policy};
+use crate::dispatch::{DAY, HOUR, Policy, midnight_of};
 use crate::journal;
 use crate::report::chart::Chart;
 
@@ -261,7 +261,7 @@ fn chart(policies: &[Policy], fleets: &[&Fleet]) -> Chart {
     const POINTS: usize = 200;
     let chart = Chart::lines("Revenue delivered", "hours from the first midnight", "revenue");
     policies.iter().zip(fleets).fold(chart, |chart, (&policy, fleet)| {
-        let start = fleet.orders().next().map_or(0, |(_, state)| state.created.div_euclid(DAY) * DAY);
+        let start = fleet.orders().next().map_or(0, |(_, state)| midnight_of(state.created));
         let served = fleet.orders().filter(|(_, state)| state.status == Status::Delivered);
         let mut sales: Vec<_> =
             served.filter_map(|(_, state)| Some((state.delivered?, state.terms.price))).collect();

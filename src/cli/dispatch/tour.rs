@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::depot::DepotArgs;
-use super::files::read_runs;
+use super::files::{Run, read_runs};
 use super::output::{OutputArgs, note};
 use crate::dispatch::planning::tour;
 use crate::dispatch::roads::Leg;
@@ -32,7 +32,7 @@ pub fn run(args: &TourArgs) -> Result<()> {
     depot.map.note_if_bare();
     let roads = &depot.map.roads;
     let mut grid = Grid::new(["truck", "stop", "site", "lon", "lat", "seconds", "metres"]);
-    for (truck, mut sites) in read_runs(&args.stops, &depot.map)? {
+    for Run { truck, mut sites, .. } in read_runs(&args.stops, &depot.map)? {
         ensure!(
             sites.len() <= MOST_STOPS,
             "a tour has {} stops, and the limit is {MOST_STOPS}; split it with a truck column",

@@ -5,7 +5,7 @@ use crate::dispatch::accounts::{Account, Accounts, Summary, lanes};
 use crate::dispatch::fleet::{Fleet, OrderState, Reason, Status};
 use crate::dispatch::learn::OFFER;
 use crate::dispatch::settings::Settings;
-use crate::dispatch::{Errand, Part, Seconds};
+use crate::dispatch::{Errand, Part, Site};
 use crate::text::{Grid, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -163,8 +163,7 @@ fn loads(fleet: &Fleet, settings: &Settings) -> Grid {
         "trouble",
         "reason",
     ]));
-    let minutes =
-        |time: Option<Seconds>| time.map_or(Value::Empty, |time| Value::Fixed(time as f64 / 60.0, 1));
+    let minutes = |minutes: Option<f64>| minutes.map_or(Value::Empty, |minutes| Value::Fixed(minutes, 1));
     for ((_, state), account) in fleet.orders().zip(Accounts::of(fleet, settings).loads) {
         let OrderState { order, promised, .. } = state;
         let (status, reason) = match &state.status {
@@ -177,9 +176,10 @@ fn loads(fleet: &Fleet, settings: &Settings) -> Grid {
         let names = [order.id.as_str(), &order.from.name, &order.to.name, status, &trucks.join("; ")]
             .map(Value::from);
         let times = [Some(state.created), state.picked_up, state.delivered].map(|at| at.map(clock).into());
+        let promise = promised.map(|(pickup, delivery)| state.wait_and_detour(pickup, delivery));
         let outlook = [
-            minutes(promised.map(|(pickup, _)| pickup - state.ready())),
-            minutes(promised.map(|(pickup, delivery)| delivery - pickup - state.terms.trip.time())),
+            minutes(promise.map(|[wait, _]| wait)),
+            minutes(promise.map(|[_, detour]| detour)),
             state.trucks.first().map(|&truck| fleet[truck].truck.rating).into(),
             promised
                 .map(|_| yes(state.complaint || state.status == Status::Closed(Reason::Cancelled)))
@@ -190,7 +190,7 @@ fn loads(fleet: &Fleet, settings: &Settings) -> Grid {
             names
                 .into_iter()
                 .chain(times)
-                .chain([minutes(state.delivered.map(|_| state.late()))])
+                .chain([minutes(state.delivered.map(|_| state.late() as f64 / 60.0))])
                 .chain(money(&account))
                 .chain(outlook),
         );
@@ -217,7 +217,7 @@ pub fn errand_name(errand: Errand) -> &'static str {
 fn stops(fleet: &Fleet) -> Grid {
     let mut grid = Grid::new([
         "truck", "errand", "site", "lon", "lat", "km", "departs", "arrives", "docks", "leaves", "unload",
-        "load",
+        "load", "due",
     ]);
     let orders = |parts: &[Part]| {
         parts.iter().map(|part| fleet[part.order].order.id.as_str()).collect::<Vec<_>>().join("; ").into()
@@ -226,7 +226,7 @@ fn stops(fleet: &Fleet) -> Grid {
     visits.sort_by_key(|visit| visit.truck);
     for run in visits.chunk_by(|a, b| a.truck == b.truck) {
         let truck = &fleet[run[0].truck].truck;
-        let at = |errand: &str, site: &crate::dispatch::Site| {
+        let at = |errand: &str, site: &Site| {
             [
                 truck.id.as_str().into(),
                 errand.into(),
@@ -243,7 +243,12 @@ fn stops(fleet: &Fleet) -> Grid {
             );
             let row =
                 at(errand_name(stop.errand), &stop.site).into_iter().chain([Value::Fixed(stop.leg.km(), 1)]);
-            grid.push(row.chain(times).chain([orders(&stop.unload), orders(&stop.load)]));
+            let due = stop.unload.iter().filter_map(|part| fleet[part.order].order.due).min();
+            grid.push(row.chain(times).chain([
+                orders(&stop.unload),
+                orders(&stop.load),
+                due.map(clock).into(),
+            ]));
         }
     }
     grid

@@ -6,8 +6,7 @@ mod hours;
 use std::collections::BTreeMap;
 
 use super::fleet::{Fleet, Status, Visit};
-use super::roads::Place;
-use super::{Order, OrderId, Part, Seconds, Strategy, TruckId, World};
+use super::{Order, OrderId, Part, Seconds, Site, Strategy, TruckId, World};
 
 pub use hours::breaches;
 
@@ -21,7 +20,7 @@ pub fn violations(world: World, fleet: &Fleet) -> Vec<String> {
     let mut found = Vec::new();
     for (&id, visits) in &by_truck {
         let mut faults = driving(world, fleet, id, visits, least_pace);
-        faults.extend(loading(world, fleet, id, visits));
+        faults.extend(loading(world, fleet, visits));
         if fleet[id].clock.is_some() {
             faults.extend(breaches(&fleet.hours(), &fleet[id].log));
             faults.extend(hours::unlogged(&fleet[id].log, visits));
@@ -63,13 +62,13 @@ fn driving(world: World, fleet: &Fleet, id: TruckId, visits: &[&Visit], least_pa
 }
 
 /// Loads go on the right truck, at the right place and time, within its room, last in first out.
-fn loading(world: World, fleet: &Fleet, id: TruckId, visits: &[&Visit]) -> Vec<String> {
-    let (truck, settings) = (&fleet[id].truck, world.settings);
+fn loading(world: World, fleet: &Fleet, visits: &[&Visit]) -> Vec<String> {
+    let settings = world.settings;
     let (mut aboard, mut faults): (Vec<(Part, u64)>, _) = (Vec::new(), Vec::new());
     // A queue or the truck's own word may delay it past any plan.
     let (mut metres, mut delayed, mut strayed) = (0, false, false);
     for visit in visits {
-        let (stop, place) = (&visit.stop, visit.stop.site.place);
+        let (truck, stop, place) = (fleet.truck_at(visit), &visit.stop, visit.stop.site.place);
         metres += u64::from(stop.leg.metres);
         strayed |= visit.reported;
         let mut demand = |part: &Part, holds: bool, fault: &str| {
@@ -182,7 +181,7 @@ fn orders(fleet: &Fleet) -> Vec<String> {
         );
         demand(
             loaded.len() < 2
-                || loaded.iter().all(|(_, visit)| state.order.space > fleet[visit.truck].truck.capacity),
+                || loaded.iter().all(|(_, visit)| state.order.space > fleet.truck_at(visit).capacity),
             "is split though it fits one truck",
         );
         let whole = !unloaded.is_empty() && space(&unloaded) == state.order.space.0;
@@ -207,9 +206,9 @@ fn orders(fleet: &Fleet) -> Vec<String> {
 
 /// No site serves more trucks than it has docks, and none lets a truck jump the queue.
 fn docks(visits: &[Visit]) -> Vec<String> {
-    let mut sites: BTreeMap<Place, Vec<&Visit>> = BTreeMap::new();
+    let mut sites: BTreeMap<&Site, Vec<&Visit>> = BTreeMap::new();
     for visit in visits.iter().filter(|visit| visit.left > visit.docked && visit.stop.site.docks.is_some()) {
-        sites.entry(visit.stop.site.place).or_default().push(visit);
+        sites.entry(&visit.stop.site).or_default().push(visit);
     }
     let mut faults = Vec::new();
     for visits in sites.values_mut() {

@@ -1,6 +1,6 @@
 //! Putting orders on trucks, taking them off again, and keeping the promised times current.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::pairs::{Job, Seat, misses};
 use super::{Engine, Policy};
@@ -25,8 +25,8 @@ impl Engine<'_> {
     /// Reserves payment, or closes the order.
     fn reserve(&mut self, id: OrderId) -> bool {
         let state = &self.fleet[id];
-        let owed = state.order.customer.as_deref().map_or(0.0, |customer| self.fleet.owed(customer));
-        let reserved = self.world.host.reserve(&state.order, state.terms.price, owed);
+        let reserved =
+            self.world.host.reserve(&state.order, state.terms.price, self.fleet.owed(&state.order));
         if !reserved {
             self.close(id, Reason::Credit);
         }
@@ -47,7 +47,7 @@ impl Engine<'_> {
             leg: job.pickup,
             leave_after: job.departs,
             opens: state.ready(),
-            service: docks.approach(order.from.docks) + docks.handling(order.space),
+            service: docks.service(&order.from, order.space),
             load: vec![part],
             ..Stop::default()
         });
@@ -55,7 +55,7 @@ impl Engine<'_> {
             site: order.to.clone(),
             leg: state.terms.trip,
             opens: order.opens.unwrap_or(0),
-            service: docks.approach(order.to.docks) + docks.handling(order.space),
+            service: docks.service(&order.to, order.space),
             unload: vec![part],
             ..Stop::default()
         });
@@ -68,23 +68,21 @@ impl Engine<'_> {
 
     fn confirm(&mut self, order: OrderId, trucks: Vec<TruckId>, pickup: Seconds, delivery: Seconds) {
         let (state, rating) = (&self.fleet[order], self.fleet[trucks[0]].truck.rating);
-        let wait = (pickup - state.ready()) as f64 / 60.0;
-        let detour = (delivery - pickup - state.terms.trip.time()) as f64 / 60.0;
+        let [wait, detour] = state.wait_and_detour(pickup, delivery);
         let risk = self.world.models.experience.as_ref().map(|model| model.chance(&[wait, detour, rating]));
         self.decide(Decision::Assign { order, trucks, pickup, delivery, risk });
     }
 
     /// An order that names its truck is queued behind that truck's other work at once.
     pub(super) fn book_named_truck(&mut self, id: OrderId) -> bool {
-        let (state, factors) = (&self.fleet[id], self.world.settings.factors_at(self.fleet.now()));
+        let state = &self.fleet[id];
         let found = || {
             let truck = self.fleet.truck_named(state.order.truck.as_deref()?)?;
-            let details = &self.fleet[truck].truck;
-            let able = self.world.qualified(details, state) && self.world.holds(details, &state.order);
+            let able = self.world.suits(&self.fleet[truck].truck, state);
             let seat = self
                 .seat(truck, Seconds::MAX)
                 .filter(|_| able && state.terms.strategy != Strategy::Shared)?;
-            Some((self.pair(0, &seat, state, factors)?.job, seat))
+            Some((self.pair(&seat, state)?.job, seat))
         };
         found().map(|(job, seat)| self.book(id, &seat, job)).is_some()
     }
@@ -97,9 +95,8 @@ impl Engine<'_> {
         let (mut pending, mut new) = (BTreeMap::<String, f64>::new(), Vec::new());
         for id in open {
             let state = &self.fleet[id];
-            let customer = state.order.customer.clone().unwrap_or_default();
-            let owed = self.fleet.owed(&customer);
-            let pending = pending.entry(customer).or_default();
+            let owed = self.fleet.owed(&state.order);
+            let pending = pending.entry(state.order.account().unwrap_or_default()).or_default();
             if self.world.host.reserve(&state.order, state.terms.price, owed + *pending) {
                 *pending += state.terms.price;
                 new.push(id);
@@ -213,14 +210,35 @@ impl Engine<'_> {
                 && misses(state, legal_pickup, legal_delivery)
                 && !misses(state, pickup, delivery)
             {
-                self.unbook(order);
-                self.decide(Decision::Release { order });
-                if let Some(reason) = self.obstacle(&self.fleet[order], false) {
-                    self.close(order, reason);
-                }
+                self.release(order);
             }
         }
         self.announce_times(truck);
+    }
+
+    /// After a truck's details are replaced, gives up the waiting orders that it may no longer suit.
+    pub(super) fn refit(&mut self, name: &str) {
+        let Some(truck) = self.fleet.truck_named(name) else { return };
+        let TruckState { truck: new, former, stops, .. } = &self.fleet[truck];
+        let Some(old) = former.last() else { return };
+        // Which of them would still fit together is the planner's question, so all go back to it.
+        let smaller = new.capacity < old.capacity || new.container != old.container;
+        let waiting = stops.iter().flat_map(|stop| &stop.load).map(|part| part.order);
+        let unsuited = |&order: &OrderId| {
+            let state = &self.fleet[order];
+            state.picked_up.is_none() && (smaller || !self.world.qualified(new, state))
+        };
+        waiting.filter(unsuited).collect::<BTreeSet<_>>().into_iter().for_each(|order| self.release(order));
+        self.reach = Default::default();
+    }
+
+    /// Opens a booked order again, or closes it if no truck could take it now.
+    fn release(&mut self, order: OrderId) {
+        self.unbook(order);
+        self.decide(Decision::Release { order });
+        if let Some(reason) = self.obstacle(&self.fleet[order], false) {
+            self.close(order, reason);
+        }
     }
 
     pub(super) fn announce_times(&mut self, truck: TruckId) {

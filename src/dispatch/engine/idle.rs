@@ -55,7 +55,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn homes_pending(&self) -> bool {
-        self.fleet.trucks().any(|(_, truck)| self.home_pending(truck))
+        self.fleet.has_homes() && self.fleet.trucks().any(|(_, truck)| self.home_pending(truck))
     }
 
     fn home_pending(&self, truck: &TruckState) -> bool {

@@ -186,7 +186,9 @@ impl Engine<'_> {
             } else {
                 let stops = if loaded { usize::MAX } else { usize::from(truck.is_driving()) };
                 let (place, timeline) = truck.project(now, stops, |_, _| ());
-                self.job(&Seat { truck: id, place, timeline, halt: None }, state).err()?
+                let seat = Seat { truck: id, place, timeline, halt: None };
+                let pickup = self.pickup(&seat, state).ok_or(Reason::CutOff);
+                pickup.and_then(|pickup| self.job(&seat, pickup, state)).err()?
             };
             if rank(&reason) > rank(&found) {
                 found = reason;

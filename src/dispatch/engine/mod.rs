@@ -1,13 +1,14 @@
 //! The engine: timed events in, decisions out.
 //!
-//! An order is taken in and priced (`intake`), weighed against nearby trucks (`pairs`), matched by
-//! the policy (`round`), perhaps offered and claimed (`tender`), and booked (`booking`). Every
-//! change goes through [`Engine::decide`], so the steps it returns tell the whole story.
+//! An order is taken in and priced (`intake`), weighed against nearby trucks (`reach`, `pairs`),
+//! matched by the policy (`round`), perhaps offered and claimed (`tender`), and booked (`booking`).
+//! Every change goes through [`Engine::decide`], so the steps it returns tell the whole story.
 
 mod booking;
 mod idle;
 mod intake;
 mod pairs;
+mod reach;
 mod round;
 mod tender;
 mod world;
@@ -24,6 +25,7 @@ use super::fleet::{Decision, Event, Fleet, Reason, Status, Step};
 use super::settings::Reposition;
 use super::{OrderId, Seconds, Strategy};
 use intake::Market;
+use reach::Reach;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -80,6 +82,7 @@ pub struct Engine<'a> {
     fleet: Fleet,
     rng: Xoshiro256PlusPlus,
     market: Market,
+    reach: Reach,
     /// The decisions of the step being made.
     decisions: Vec<Decision>,
     last_tick: Seconds,
@@ -107,6 +110,7 @@ impl<'a> Engine<'a> {
             policy,
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
             market,
+            reach: Reach::default(),
             decisions: Vec::new(),
             last_tick: fleet.now() - 1,
             retry,
@@ -150,7 +154,8 @@ impl<'a> Engine<'a> {
             Event::Arrived { truck } => self.announce_times(truck),
             Event::Cancel { order } => self.close(order, Reason::Cancelled),
             Event::Duty { truck, .. } => self.replan_hours(truck),
-            Event::Truck(_) | Event::Complaint { .. } => {}
+            Event::Truck(ref truck) => self.refit(&truck.id),
+            Event::Complaint { .. } => {}
         }
         Ok(self.step(Some(event)))
     }
@@ -164,13 +169,9 @@ impl<'a> Engine<'a> {
         let from = now.max(self.last_tick + 1);
         let next = |every: Seconds| from + (-from).rem_euclid(every);
         let rounds = self.fleet.open().any(|(_, state)| state.terms.strategy != Strategy::Shared);
-
         let tending = self.repositions() || settings.surge.cap > 1.0 || self.homes_pending();
-        let expiries = self
-            .fleet
-            .open()
-            .filter(|_| self.policy.makes_offers())
-            .flat_map(|(_, state)| state.standing_offers());
+        let tendered = self.policy.makes_offers().then(|| self.fleet.open()).into_iter().flatten();
+        let expiries = tendered.flat_map(|(_, state)| state.standing_offers());
         [
             (rounds, settings.matching.round),
             (self.sharing, settings.shared.replan),

@@ -2,12 +2,13 @@
 
 use rayon::prelude::*;
 
+use super::reach::{Reach, Seats};
 use super::{Engine, Policy};
-use crate::dispatch::fleet::{OrderState, Reason, TruckState};
+use crate::dispatch::fleet::{Offer, OrderState, Reason, TruckState};
 use crate::dispatch::hours::Timeline;
-use crate::dispatch::roads::{CellIndex, Leg, Place};
+use crate::dispatch::roads::{Leg, Place};
 use crate::dispatch::settings::Factors;
-use crate::dispatch::{Errand, OrderId, Seconds, Strategy, TruckId};
+use crate::dispatch::{Errand, OrderId, Seconds, Strategy, TruckId, keyword};
 
 /// A truck as it would be on starting a new job.
 #[derive(Debug, Clone)]
@@ -46,6 +47,15 @@ pub(super) struct Table {
     pub pairs: Vec<Vec<Pair>>,
 }
 
+/// What a round finds for one order.
+#[derive(Default)]
+struct Row {
+    pairs: Vec<Pair>,
+    scored: usize,
+    /// The trucks within reach, when it is worth remembering that the others are not.
+    within: Option<Vec<TruckId>>,
+}
+
 impl Engine<'_> {
     /// `None` for a truck that is not free within `horizon`.
     pub(super) fn seat(&self, id: TruckId, horizon: Seconds) -> Option<Seat> {
@@ -81,71 +91,107 @@ impl Engine<'_> {
     pub(super) fn table(&mut self, orders: Vec<OrderId>) -> Table {
         let free = self.fleet.trucks().filter(|(_, truck)| truck.offer.is_none());
         let seats: Vec<Seat> = free.filter_map(|(id, _)| self.seat(id, self.horizon())).collect();
-        let index = CellIndex::new(seats.iter().map(|seat| seat.place.point));
-        let row = |&id: &OrderId| self.row(&self.fleet[id], &seats, &index);
+        if seats.is_empty() {
+            return Table { orders: Vec::new(), seats, pairs: Vec::new() };
+        }
+        let searchable = Seats::new(&seats, &self.reach);
+        let row = |&id: &OrderId| self.row(id, &seats, &searchable);
         // Waking other threads costs more than a small round does.
-        let rows: Vec<_> = if orders.len() * seats.len() < 20_000 {
+        let rows: Vec<Row> = if orders.len() * seats.len() < 20_000 {
             orders.iter().map(row).collect()
         } else {
             orders.par_iter().map(row).collect()
         };
-        self.pairs_scored += rows.iter().map(|&(_, scored)| scored as u64).sum::<u64>();
-        Table { orders, seats, pairs: rows.into_iter().map(|(pairs, _)| pairs).collect() }
+        self.reach = Reach { places: vec![None; self.fleet.trucks().len()], ..Reach::default() };
+        seats.iter().for_each(|seat| self.reach.places[seat.truck.0] = Some(seat.place));
+        let mut pairs = Vec::with_capacity(rows.len());
+        for (&id, row) in orders.iter().zip(rows) {
+            self.pairs_scored += row.scored as u64;
+            self.reach.within.extend(row.within.map(|trucks| (id, trucks)));
+            pairs.push(row.pairs);
+        }
+        Table { orders, seats, pairs }
     }
 
-    /// An order's possible pairs, and how many were weighed.
-    fn row(&self, state: &OrderState, seats: &[Seat], index: &CellIndex) -> (Vec<Pair>, usize) {
-        let (world, now, from) = (self.world, self.fleet.now(), state.order.from.place);
-        let matching = &world.settings.matching;
-        let nearest = |count: usize| {
-            index.nearest(from.point, count, f64::INFINITY, |seat| {
-                let id = seats[seat].truck;
-                // A driver who said no is left in peace for a while.
-                let asked =
-                    state.offers.iter().any(|offer| offer.truck == id && now - offer.at <= matching.patience);
-                let truck = &self.fleet[id].truck;
-                !asked && world.qualified(truck, state) && world.holds(truck, &state.order)
-            })
+    fn row(&self, id: OrderId, seats: &[Seat], searchable: &Seats) -> Row {
+        let (world, now, state) = (self.world, self.fleet.now(), &self.fleet[id]);
+        let (matching, from) = (&world.settings.matching, state.order.from.place);
+        // A driver who said no is left in peace for a while.
+        let is_recent = |offer: &Offer| now - offer.at <= matching.patience;
+        let wanted = |seat: &Seat| {
+            !state.offers.iter().any(|offer| offer.truck == seat.truck && is_recent(offer))
+                && world.suits(&self.fleet[seat.truck].truck, state)
         };
         if state.ready() - now > matching.lead {
-            let drive = nearest(1).first().and_then(|&(_, seat)| world.roads.leg(seats[seat].place, from));
-            if drive
-                .is_none_or(|leg| state.ready() - now > matching.lead + leg.at_pace(state.terms.pace).time())
-            {
-                return (Vec::new(), 0);
+            let nearest = searchable.near(from.point, 1, None, wanted);
+            let drive = nearest.first().and_then(|&seat| self.pickup(&seats[seat], state));
+            if drive.is_none_or(|leg| state.ready() - now > matching.lead + leg.time()) {
+                return Row::default();
             }
         }
-        let (near, factors) = (nearest(matching.candidates), world.settings.factors_at(now));
-        let mut pairs: Vec<Pair> =
-            near.iter().filter_map(|&(_, seat)| self.pair(seat, &seats[seat], state, factors)).collect();
-        pairs.sort_unstable_by_key(|pair| pair.seat);
-        (pairs, near.len())
+        // Once an order is ready, a truck that is too far from it stays so until it moves.
+        let limit = self.longest_pickup(state).filter(|_| state.ready() <= now);
+        let before = self.reach.within.get(&id).filter(|_| state.offers.iter().all(is_recent));
+        let near = searchable.near(from.point, matching.candidates, before.map(Vec::as_slice), wanted);
+        let timed = near.iter().filter_map(|&seat| Some((seat, self.pickup(&seats[seat], state)?)));
+        let mut within: Vec<(usize, Leg)> =
+            timed.filter(|(_, pickup)| limit.is_none_or(|limit| pickup.time() <= limit)).collect();
+        within.sort_unstable_by_key(|&(seat, _)| seat);
+        let factors = world.settings.factors_at(now);
+        let pair = |&(seat, pickup): &(usize, Leg)| self.weigh(seat, &seats[seat], pickup, state, factors);
+        // Where most of the nearest are within reach, so may be others that were never looked at.
+        let few = 2 * within.len() < if before.is_some() { matching.candidates } else { near.len() };
+        Row {
+            pairs: within.iter().filter_map(pair).collect(),
+            scored: near.len(),
+            within: (few && limit.is_some())
+                .then(|| within.iter().map(|&(seat, _)| seats[seat].truck).collect()),
+        }
     }
 
-    pub(super) fn pair(
+    /// How long an order will wait for its truck. `None` when it has a time or a truck of its own.
+    fn longest_pickup(&self, state: &OrderState) -> Option<Seconds> {
+        let OrderState { order, terms, .. } = state;
+        (terms.strategy != Strategy::Booked && order.due.is_none() && order.truck.is_none())
+            .then_some(self.world.settings.matching.longest_pickup)
+    }
+
+    /// The drive to an order, at its pace.
+    pub(super) fn pickup(&self, seat: &Seat, state: &OrderState) -> Option<Leg> {
+        Some(self.world.roads.leg(seat.place, state.order.from.place)?.at_pace(state.terms.pace))
+    }
+
+    /// One truck and one order, outside any table.
+    pub(super) fn pair(&self, seat: &Seat, state: &OrderState) -> Option<Pair> {
+        self.weigh(
+            0,
+            seat,
+            self.pickup(seat, state)?,
+            state,
+            self.world.settings.factors_at(self.fleet.now()),
+        )
+    }
+
+    fn weigh(
         &self,
         number: usize,
         seat: &Seat,
+        pickup: Leg,
         state: &OrderState,
         factors: &Factors,
     ) -> Option<Pair> {
-        let (job, order, now) = (self.job(seat, state).ok()?, &state.order, self.fleet.now());
+        let (job, order, now) = (self.job(seat, pickup, state).ok()?, &state.order, self.fleet.now());
         let wait = job.arrives - state.ready().max(now);
         let in_time = match state.terms.strategy {
             Strategy::Booked => order.ready.is_some_and(|ready| job.arrives <= ready),
-            _ => {
-                order.due.is_some()
-                    || order.truck.is_some()
-                    || wait <= self.world.settings.matching.longest_pickup
-            }
+            _ => self.longest_pickup(state).is_none_or(|longest| wait <= longest),
         };
         if !in_time {
             return None;
         }
         let TruckState { truck, record, .. } = &self.fleet[seat.truck];
         let customer_likes = order.prefers.iter().any(|name| {
-            *name == truck.id
-                || truck.vehicle.as_ref().is_some_and(|vehicle| name.eq_ignore_ascii_case(vehicle))
+            *name == truck.id || truck.vehicle.as_ref().is_some_and(|vehicle| keyword(name) == *vehicle)
         });
         let driver_likes = truck.prefers.iter().any(|name| match name.split_once('>') {
             Some((from, to)) => {
@@ -174,22 +220,18 @@ impl Engine<'_> {
     }
 
     /// Times an order for a truck. It may be late through distance, but never through its hours.
-    pub(super) fn job(&self, seat: &Seat, state: &OrderState) -> Result<Job, Reason> {
+    pub(super) fn job(&self, seat: &Seat, pickup: Leg, state: &OrderState) -> Result<Job, Reason> {
         let (world, order) = (self.world, &state.order);
-        let pickup =
-            world.roads.leg(seat.place, order.from.place).ok_or(Reason::CutOff)?.at_pace(state.terms.pace);
         let docks = &world.settings.docks;
         let run = |mut timeline: Timeline, leave: Seconds| {
             timeline.wait(leave);
             let departs = timeline.now;
             timeline.drive(pickup.time());
             let arrives = timeline.now;
-            timeline.work(
-                arrives.max(state.ready()) + docks.approach(order.from.docks) + docks.handling(order.space),
-            );
+            timeline.work(arrives.max(state.ready()) + docks.service(&order.from, order.space));
             timeline.drive(state.terms.trip.time());
             let delivers = timeline.now.max(order.opens.unwrap_or(Seconds::MIN));
-            timeline.work(delivers + docks.approach(order.to.docks) + docks.handling(order.space));
+            timeline.work(delivers + docks.service(&order.to, order.space));
             (Job { pickup, departs, arrives, delivers, finishes: timeline.now }, timeline)
         };
         let just_in_time = state.ready() - pickup.time();

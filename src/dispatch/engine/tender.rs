@@ -85,10 +85,12 @@ impl Engine<'_> {
 
     /// Gives an order to its best claimant who can still do it, or opens it to the next drivers.
     fn settle(&mut self, id: OrderId) {
-        let (state, factors) = (&self.fleet[id], self.world.settings.factors_at(self.fleet.now()));
+        let state = &self.fleet[id];
         let claims = state.standing_offers().filter(|offer| offer.answer == Some(true)).filter_map(|offer| {
-            let seat = self.seat(offer.truck, self.horizon())?;
-            Some((self.pair(0, &seat, state, factors)?, seat))
+            // Its details may have changed since the offer.
+            let suits = self.world.suits(&self.fleet[offer.truck].truck, state);
+            let seat = self.seat(offer.truck, self.horizon()).filter(|_| suits)?;
+            Some((self.pair(&seat, state)?, seat))
         });
         let best = claims.min_by(|a, b| b.0.merit.total_cmp(&a.0.merit));
         self.withdraw_offers(id, best.as_ref().map(|(_, seat)| seat.truck));

@@ -49,6 +49,11 @@ impl World<'_> {
         order.space <= truck.capacity && (order.cargo.is_none() || self.host.fits(truck, &[order]))
     }
 
+    /// Whether a truck may take an order on its own.
+    pub(crate) fn suits(&self, truck: &Truck, state: &OrderState) -> bool {
+        self.qualified(truck, state) && self.holds(truck, &state.order)
+    }
+
     /// The last moment at which a truck that must be home may be sent there and still be in time.
     /// `None` when no promise binds work that starts at `start`.
     pub(crate) fn home_by(&self, truck: &Truck, start: Seconds) -> Option<(Place, Seconds)> {

@@ -3,12 +3,13 @@
 //! It changes only by events, by decisions and by the passing of time, and needs no map, model or
 //! policy to do so. A journal of steps therefore rebuilds it exactly.
 
+mod apply;
 mod events;
 mod motion;
 mod state;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use rustc_hash::FxHashMap;
 
@@ -16,13 +17,11 @@ pub use events::{Decision, Event, Reason, Step, Terms};
 pub use motion::Visit;
 pub use state::{Offer, OrderState, Phase, Record, Status, TruckState};
 
-use super::hours::{DutyClock, HoursRules};
+use super::hours::HoursRules;
 use super::learn::Drift;
-use super::roads::{Cell, Place};
-use super::{Order, OrderId, Seconds, Truck, TruckId};
+use super::roads::Cell;
+use super::{Order, OrderId, Seconds, Site, Truck, TruckId};
 
-/// The weight of the newest case in a driver's moving means.
-const RECENT: f64 = 0.2;
 /// Before any real time, and far enough from the limit to be subtracted from.
 const UNSET: Seconds = Seconds::MIN / 2;
 
@@ -38,17 +37,13 @@ pub struct Fleet {
     visits: Vec<Visit>,
     changes: BinaryHeap<Reverse<(Seconds, TruckId)>>,
     /// When each dock of a site is next free.
-    docks: FxHashMap<Place, Vec<Seconds>>,
+    docks: FxHashMap<Site, Vec<Seconds>>,
     surge: BTreeMap<Cell, f64>,
-    /// The price of each customer's booked orders.
+    /// The price of each account's booked and delivered orders.
     owed: FxHashMap<String, f64>,
     drift: Drift,
+    has_homes: bool,
 }
-
-/// A step that speaks of an order or a truck that no earlier step brought.
-#[derive(Debug, thiserror::Error)]
-#[error("it names an order or a truck that is not known, or leaves a moving truck with no stop")]
-pub struct Damaged;
 
 impl std::ops::Index<OrderId> for Fleet {
     type Output = OrderState;
@@ -82,6 +77,7 @@ impl Fleet {
             surge: BTreeMap::new(),
             owed: FxHashMap::default(),
             drift: Drift(1.0),
+            has_homes: false,
         }
     }
 
@@ -124,8 +120,8 @@ impl Fleet {
         &self.visits
     }
 
-    pub fn docks_free(&self, place: Place) -> &[Seconds] {
-        self.docks.get(&place).map_or(&[], Vec::as_slice)
+    pub fn docks_free(&self, site: &Site) -> &[Seconds] {
+        self.docks.get(site).map_or(&[], Vec::as_slice)
     }
 
     /// The cells whose prices are raised, with their multiples.
@@ -133,230 +129,24 @@ impl Fleet {
         &self.surge
     }
 
-    pub fn owed(&self, customer: &str) -> f64 {
-        self.owed.get(customer).copied().unwrap_or(0.0)
+    /// What the customer of `order` has had booked so far.
+    pub fn owed(&self, order: &Order) -> f64 {
+        order.account().and_then(|account| self.owed.get(&account).copied()).unwrap_or(0.0)
+    }
+
+    /// Whether any driver was ever promised time at home.
+    pub fn has_homes(&self) -> bool {
+        self.has_homes
+    }
+
+    /// The truck as it was described when it made this visit.
+    pub fn truck_at(&self, visit: &Visit) -> &Truck {
+        let state = &self[visit.truck];
+        state.former.get(visit.edition).unwrap_or(&state.truck)
     }
 
     /// Real driving times over expected ones, as reported arrivals have shown.
     pub fn drift(&self) -> f64 {
         self.drift.0
-    }
-
-    /// Repeats a step from a journal.
-    pub fn replay(&mut self, step: &Step) -> Result<(), Damaged> {
-        self.advance(step.at);
-        if let Some(event) = &step.event {
-            self.knows_event(event).then(|| self.take(event)).ok_or(Damaged)?;
-        }
-        for decision in &step.decisions {
-            self.knows_decision(decision).then(|| self.apply(decision)).ok_or(Damaged)?;
-        }
-        Ok(())
-    }
-
-    fn knows_event(&self, event: &Event) -> bool {
-        match *event {
-            Event::Truck(_) | Event::Order(_) => true,
-            Event::Position { truck, .. } | Event::Arrived { truck } | Event::Duty { truck, .. } => {
-                truck.0 < self.trucks.len()
-            }
-            Event::Answer { order, truck, .. } => order.0 < self.orders.len() && truck.0 < self.trucks.len(),
-            Event::Cancel { order } | Event::Complaint { order } => order.0 < self.orders.len(),
-        }
-    }
-
-    fn knows_decision(&self, decision: &Decision) -> bool {
-        let is_order = |id: &OrderId| id.0 < self.orders.len();
-        let is_truck = |id: &TruckId| id.0 < self.trucks.len();
-        match decision {
-            Decision::Quote { order, .. } | Decision::Close { order, .. } | Decision::Release { order } => {
-                is_order(order)
-            }
-            Decision::Offer { order, truck, .. }
-            | Decision::Withdraw { order, truck }
-            | Decision::Eta { order, truck, .. } => is_order(order) && is_truck(truck),
-            Decision::Assign { order, trucks, .. } => is_order(order) && trucks.iter().all(is_truck),
-            Decision::Route { truck, stops } => {
-                is_truck(truck)
-                    && !(stops.is_empty() && self[*truck].is_driving())
-                    && stops
-                        .iter()
-                        .flat_map(|stop| stop.load.iter().chain(&stop.unload))
-                        .all(|part| is_order(&part.order))
-            }
-            Decision::Halt { truck, .. } => is_truck(truck),
-            Decision::Surge { .. } => true,
-        }
-    }
-
-    pub(super) fn take(&mut self, event: &Event) {
-        match *event {
-            Event::Truck(ref truck) => self.add_truck(truck),
-            Event::Order(ref order) => self.add_order(order),
-            Event::Position { truck, place } => {
-                let state = &mut self.trucks[truck.0];
-                // A truck under way is moved by a `Halt`, and only when its times change.
-                if !state.is_driving() && state.place != place {
-                    (state.came_from, state.place, state.reported) = (state.place.point, place, true);
-                }
-            }
-            Event::Answer { order, truck, accept } => self.answer(order, truck, accept),
-            Event::Arrived { truck } => self.arrive_now(truck),
-            Event::Cancel { .. } => {}
-            Event::Complaint { order } => {
-                let state = &mut self.orders[order.0];
-                if !std::mem::replace(&mut state.complaint, true) {
-                    state.trucks.iter().for_each(|truck| self.trucks[truck.0].record.complaints += 1);
-                }
-            }
-            Event::Duty { truck, ref spans } => self.log_duty(truck, spans),
-        }
-    }
-
-    pub(super) fn apply(&mut self, decision: &Decision) {
-        match *decision {
-            Decision::Quote { order, ref terms } => self.orders[order.0].terms = terms.clone(),
-            Decision::Close { order, ref reason } => self.set_status(order, Status::Closed(reason.clone())),
-            Decision::Offer { order, truck, expires, ref features } => {
-                let offer = Offer {
-                    truck,
-                    at: self.now,
-                    expires,
-                    features: features.clone(),
-                    answer: None,
-                    standing: true,
-                };
-                self.orders[order.0].offers.push(offer);
-                self.trucks[truck.0].offer = Some(order);
-            }
-            Decision::Withdraw { order, truck } => {
-                let now = self.now;
-                if self
-                    .standing_offer(order, truck)
-                    .is_some_and(|offer| offer.answer.is_none() && offer.expires <= now)
-                {
-                    self.answer(order, truck, false);
-                }
-                self.end_offer(order, truck);
-            }
-            Decision::Assign { order, ref trucks, pickup, delivery, .. } => {
-                self.assign(order, trucks, (pickup, delivery))
-            }
-            Decision::Release { order } => {
-                self.set_status(order, Status::Open);
-                self.orders[order.0].trucks.clear();
-            }
-            Decision::Eta { .. } => {}
-            Decision::Route { truck, ref stops } => {
-                self.trucks[truck.0].stops = stops.iter().cloned().collect();
-                self.schedule(truck);
-            }
-            Decision::Halt { truck, place, driven } => self.halt(truck, place, driven),
-            Decision::Surge { cell, factor } if factor > 1.0 => drop(self.surge.insert(cell, factor)),
-            Decision::Surge { cell, .. } => drop(self.surge.remove(&cell)),
-        }
-    }
-
-    fn add_truck(&mut self, truck: &Truck) {
-        if let Some(id) = self.truck_named(&truck.id) {
-            let known = &mut self.trucks[id.0].truck;
-            *known = Truck { start: known.start.clone(), ..truck.clone() };
-            return;
-        }
-        self.truck_ids.insert(truck.id.clone(), TruckId(self.trucks.len()));
-        self.trucks.push(TruckState {
-            truck: truck.clone(),
-            joined: self.now,
-            place: truck.start.place,
-            came_from: truck.start.place.point,
-            since: self.now,
-            phase: Phase::Standing,
-            stops: VecDeque::new(),
-            aboard: Vec::new(),
-            odometer: 0,
-            offer: None,
-            record: Record::default(),
-            clock: self.hours.everyone.then(|| DutyClock::after(self.hours, [])),
-            log: Vec::new(),
-            reported: false,
-        });
-    }
-
-    fn add_order(&mut self, order: &Order) {
-        let id = OrderId(self.orders.len());
-        self.order_ids.insert(order.id.clone(), id);
-        self.open.insert(id);
-        self.orders.push(OrderState {
-            order: order.clone(),
-            created: self.now,
-            terms: Terms::default(),
-            status: Status::Open,
-            offers: Vec::new(),
-            trucks: Vec::new(),
-            assigned: None,
-            promised: None,
-            picked_up: None,
-            delivered: None,
-            complaint: false,
-            space_delivered: 0,
-        });
-    }
-
-    fn set_status(&mut self, id: OrderId, status: Status) {
-        let state = &mut self.orders[id.0];
-        if let Some(customer) = &state.order.customer {
-            let change = i8::from(status == Status::Booked) - i8::from(state.status == Status::Booked);
-            *self.owed.entry(customer.clone()).or_default() += f64::from(change) * state.terms.price;
-        }
-        if status == Status::Open {
-            self.open.insert(id);
-        } else {
-            self.open.remove(&id);
-        }
-        state.status = status;
-    }
-
-    fn assign(&mut self, id: OrderId, trucks: &[TruckId], times: (Seconds, Seconds)) {
-        self.set_status(id, Status::Booked);
-        trucks.iter().for_each(|&truck| self.end_offer(id, truck));
-        let state = &mut self.orders[id.0];
-        state.assigned.get_or_insert(self.now);
-        state.promised.get_or_insert(times);
-        for old in std::mem::replace(&mut state.trucks, trucks.to_vec()) {
-            self.trucks[old.0].record.points += state.terms.quality;
-        }
-        let origin = state.order.from.place.point;
-        for truck in trucks {
-            let TruckState { record, place, .. } = &mut self.trucks[truck.0];
-            record.points -= state.terms.quality;
-            record.usual_pickup_km +=
-                RECENT * (place.point.metres_to(origin) / 1000.0 - record.usual_pickup_km);
-            record.usual_area =
-                Some(record.usual_area.map_or(origin, |usual| usual.part_way(origin, RECENT)));
-        }
-    }
-
-    fn standing_offer(&mut self, order: OrderId, truck: TruckId) -> Option<&mut Offer> {
-        self.orders[order.0].offers.iter_mut().find(|offer| offer.standing && offer.truck == truck)
-    }
-
-    /// A claim stands until the order is settled. A refusal frees the driver at once.
-    fn answer(&mut self, order: OrderId, truck: TruckId, accept: bool) {
-        let Some(offer) = self.standing_offer(order, truck) else { return };
-        offer.answer = Some(accept);
-        let record = &mut self.trucks[truck.0].record;
-        record.offered += 1;
-        record.accepted += u32::from(accept);
-        record.recent_refusals += RECENT * (f64::from(!accept) - record.recent_refusals);
-        if !accept {
-            self.end_offer(order, truck);
-        }
-    }
-
-    fn end_offer(&mut self, order: OrderId, truck: TruckId) {
-        if let Some(offer) = self.standing_offer(order, truck) {
-            offer.standing = false;
-            self.trucks[truck.0].offer = None;
-        }
     }
 }

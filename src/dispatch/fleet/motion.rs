@@ -20,6 +20,8 @@ pub struct Visit {
     pub left: Seconds,
     /// The truck's own word, and not the map, gave an end of this drive or its time.
     pub reported: bool,
+    /// How often the truck's description had been replaced by then.
+    pub(super) edition: usize,
 }
 
 impl Visit {
@@ -135,7 +137,7 @@ impl Fleet {
         let Some((departed, arrived)) = state.end_drive(now, stop.site.place, stop.leg) else { return };
         let mut docked = now;
         if let Some(count) = stop.site.docks.filter(|_| stop.service > 0) {
-            let free = self.docks.entry(stop.site.place).or_default();
+            let free = self.docks.entry(stop.site.clone()).or_default();
             if free.len() < count.max(1).into() && free.iter().all(|&at| at > now) {
                 free.push(now);
             }
@@ -159,8 +161,8 @@ impl Fleet {
             state.aboard.push((part, state.odometer));
             self.orders[part.order.0].picked_up.get_or_insert(now);
         }
-        let reported = std::mem::take(&mut state.reported);
-        self.visits.push(Visit { truck: id, from, stop, departed, arrived, docked, left, reported });
+        let (reported, edition) = (std::mem::take(&mut state.reported), state.former.len());
+        self.visits.push(Visit { truck: id, from, stop, departed, arrived, docked, left, reported, edition });
     }
 
     pub(super) fn halt(&mut self, id: TruckId, place: Place, driven: Leg) {
@@ -178,6 +180,7 @@ impl Fleet {
             docked: now,
             left: now,
             reported: true,
+            edition: state.former.len(),
         });
     }
 

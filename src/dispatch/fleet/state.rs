@@ -56,6 +56,11 @@ impl OrderState {
         self.delivered.zip(self.order.due).map_or(0, |(at, due)| (at - due).max(0))
     }
 
+    /// The minutes of waiting and of detour that these times mean for the customer.
+    pub fn wait_and_detour(&self, pickup: Seconds, delivery: Seconds) -> [f64; 2] {
+        [pickup - self.ready(), delivery - pickup - self.terms.trip.time()].map(|time| time as f64 / 60.0)
+    }
+
     pub fn standing_offers(&self) -> impl Iterator<Item = &Offer> {
         self.offers.iter().filter(|offer| offer.standing)
     }
@@ -108,6 +113,8 @@ impl Record {
 #[derive(Debug, Clone, PartialEq)]
 pub struct TruckState {
     pub truck: Truck,
+    /// Its earlier descriptions, oldest first.
+    pub former: Vec<Truck>,
     pub joined: Seconds,
     /// Where it stands, or where its drive began.
     pub place: Place,

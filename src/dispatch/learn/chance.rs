@@ -5,7 +5,7 @@ use linfa_logistic::LogisticRegression;
 use ndarray::{Array1, Array2};
 use serde::{Deserialize, Serialize};
 
-use super::score::mean;
+use super::score::{logistic, mean};
 use super::trees::{Growth, Trees};
 use super::{FitError, enough, stored_plainly};
 
@@ -96,13 +96,12 @@ impl Chance {
     }
 
     pub fn chance(&self, features: &[f64]) -> f64 {
-        let odds = match &self.odds {
+        logistic(match &self.odds {
             Odds::Logistic { intercept, slopes } => {
                 intercept + slopes.iter().zip(features).map(|(slope, x)| slope * x).sum::<f64>()
             }
             Odds::Trees(trees) => trees.predict(features),
-        };
-        1.0 / (1.0 + (-odds).exp())
+        })
     }
 
     fn is_sound(&self) -> bool {

@@ -8,7 +8,7 @@ use super::score::mean;
 use super::{FitError, enough, stored_plainly};
 use crate::dispatch::fleet::Fleet;
 use crate::dispatch::roads::{Cell, Grid, Point};
-use crate::dispatch::{DAY, Order, Seconds, weekday_of};
+use crate::dispatch::{DAY, Order, Seconds, midnight_of, weekday_of};
 
 /// Live orders outweigh history once there are this many, over all cells and in one.
 const TRUST: [f64; 2] = [10.0, 8.0];
@@ -120,11 +120,11 @@ impl Demand {
         );
         let cells: BTreeSet<Cell> =
             orders.iter().map(|&(_, point)| grid.cell(point)).chain(flat.keys().copied()).collect();
-        let days: BTreeSet<Seconds> = orders.iter().map(|(at, _)| at.div_euclid(DAY) * DAY).collect();
+        let days: BTreeSet<Seconds> = orders.iter().map(|&(at, _)| midnight_of(at)).collect();
         let slots = days.iter().flat_map(|&day| (day..day + DAY).step_by(span as usize));
         let squares = slots.map(|at| {
             let truth = count(grid, between(at).into_iter(), 1.0);
-            let recent = days.contains(&((at - span).div_euclid(DAY) * DAY)).then(|| between(at - span));
+            let recent = days.contains(&midnight_of(at - span)).then(|| between(at - span));
             [&flat, &self.forecast(grid, at, span, None), &self.forecast(grid, at, span, recent.as_deref())]
                 .map(|guess| {
                     let orders = |cells: &BTreeMap<Cell, Heat>, cell: &Cell| {

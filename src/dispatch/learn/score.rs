@@ -1,8 +1,13 @@
-//! Measures of error. Each takes pairs of a prediction and the truth.
+//! Small statistics, and measures of error. Each measure takes pairs of a prediction and the truth.
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) = values.into_iter().fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
     sum / f64::from(count.max(1))
+}
+
+/// The chance that has these log odds.
+pub fn logistic(odds: f64) -> f64 {
+    1.0 / (1.0 + (-odds).exp())
 }
 
 /// Errors as shares of the truth.

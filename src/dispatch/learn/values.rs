@@ -83,15 +83,18 @@ impl Values {
         // Late evening looks ahead to the morning, which only a second sweep can know.
         for slot in (0..slots).rev().cycle().take(2 * slots) {
             let mut sums = vec![(0.0, 0.0); rows];
-            let mut total = 0.0;
+            // Each cell's own targets are added up first, so that it is smoothed once.
+            let mut own = vec![(0.0, 0.0); rows];
             for sample in &samples[slot] {
                 let target = sample.income + sample.kept * values.at(sample.next_row, sample.next_time);
-                total += target;
-                for &(row, weight) in &kernels[sample.row] {
-                    sums[row] = (sums[row].0 + weight * target, sums[row].1 + weight);
+                own[sample.row] = (own[sample.row].0 + target, own[sample.row].1 + 1.0);
+            }
+            for (&(sum, count), kernel) in own.iter().zip(&kernels).filter(|(own, _)| own.1 > 0.0) {
+                for &(row, weight) in kernel {
+                    sums[row] = (sums[row].0 + weight * sum, sums[row].1 + weight * count);
                 }
             }
-            let mean = total / samples[slot].len().max(1) as f64;
+            let mean = own.iter().map(|own| own.0).sum::<f64>() / samples[slot].len().max(1) as f64;
             let mut lowest = mean;
             for (row, (sum, weight)) in sums.into_iter().enumerate() {
                 let value = (sum + PRIOR * mean) / (weight + PRIOR);

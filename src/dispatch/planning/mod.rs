@@ -2,10 +2,12 @@
 
 mod fuel;
 mod smallest;
+mod timetable;
 mod tour;
 
 #[cfg(test)]
 pub use fuel::FuelError;
 pub use fuel::{FuelPlan, Station, Tank, fuel_plan};
 pub use smallest::smallest_scenario;
+pub use timetable::{Times, retime};
 pub use tour::tour;

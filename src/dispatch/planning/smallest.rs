@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::dispatch::replay::Scenario;
 use crate::dispatch::roads::{Place, Roads};
-use crate::dispatch::{DAY, Order, Seconds, Site, Strategy, Truck, World};
+use crate::dispatch::{Order, Seconds, Site, Strategy, Truck, World, midnight_of};
 
 /// Pairs of jobs that are weighed at most: some seconds of work, and under a gigabyte.
 const MOST_PAIRS: usize = 200_000_000;
@@ -40,7 +40,7 @@ pub fn smallest_scenario(
             cut_off.push(order);
             continue;
         };
-        let at_site = |site: &Site| docks.approach(site.docks) + docks.handling(order.space);
+        let at_site = |site: &Site| docks.service(site, order.space);
         let starts = order.ready.unwrap_or(created);
         let ends = (starts + at_site(&order.from) + trip.time()).max(order.opens.unwrap_or(starts))
             + at_site(&order.to);
@@ -70,7 +70,7 @@ pub fn smallest_scenario(
         });
         chain.into_iter().for_each(|job| orders[job].truck = Some(number.to_string()));
     }
-    let start = jobs.first().map_or(0, |job| job.starts.div_euclid(DAY) * DAY);
+    let start = jobs.first().map_or(0, |job| midnight_of(job.starts));
     Ok((
         Scenario {
             trucks,

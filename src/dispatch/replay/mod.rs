@@ -10,7 +10,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::fleet::{Event, Fleet, Step};
 use super::hours::Span;
 use super::learn::{FitError, Models, Values, scarce_moves};
-use super::{DAY, Engine, Order, Policy, Seconds, Truck, TruckId, World};
+use super::{Engine, Order, Policy, Seconds, Truck, TruckId, World, midnight_of};
 use people::People;
 
 /// A customer puts an order off at most this often.
@@ -38,7 +38,7 @@ impl Scenario {
 
     /// The midnight before the first order.
     pub fn start(&self) -> Seconds {
-        self.orders.first().map_or(0, |(at, _)| at.div_euclid(DAY) * DAY)
+        self.orders.first().map_or(0, |&(at, _)| midnight_of(at))
     }
 }
 
@@ -118,8 +118,14 @@ pub fn learn_values(world: World, history: &Scenario, seed: u64) -> Result<Value
     let mut days = Vec::new();
     for pass in 0..settings.passes.max(1) {
         let policy = if pass == 0 { Policy::Batch } else { Policy::Values };
-        let fleet =
-            run(World { models: &models, ..world }, history, policy, seed + u64::from(pass), &mut drop).fleet;
+        let fleet = run(
+            World { models: &models, ..world },
+            history,
+            policy,
+            seed.wrapping_add(pass.into()),
+            &mut drop,
+        )
+        .fleet;
         days.extend(scarce_moves(&fleet));
         models.values = Some(Values::fit(&days, settings)?);
     }

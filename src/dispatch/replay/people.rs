@@ -5,15 +5,12 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::dispatch::fleet::{Decision, Event, Fleet};
+use crate::dispatch::learn::score::logistic;
 use crate::dispatch::settings::Settings;
 use crate::dispatch::{OrderId, Seconds, TruckId};
 
 /// The share of refusals that are silence.
 const SILENT: f64 = 0.2;
-
-fn logistic(odds: f64) -> f64 {
-    1.0 / (1.0 + (-odds).exp())
-}
 
 pub struct People<'a> {
     pub settings: &'a Settings,
@@ -30,9 +27,7 @@ impl People<'_> {
             Decision::Assign { order, ref trucks, pickup, delivery, .. }
                 if self.settings.simulation.cancellations && fleet[order].assigned == Some(fleet.now()) =>
             {
-                let state = &fleet[order];
-                let [wait, detour] = [pickup - state.ready(), delivery - pickup - state.terms.trip.time()]
-                    .map(|time| time as f64 / 60.0);
+                let [wait, detour] = fleet[order].wait_and_detour(pickup, delivery);
                 let odds = -4.0 + 0.25 * wait + 0.02 * detour + 1.5 * (4.8 - fleet[trucks[0]].truck.rating);
                 self.rng.random_bool(logistic(odds)).then(|| match pickup - fleet.now() {
                     time @ 2.. if self.rng.random_bool(0.8) => {

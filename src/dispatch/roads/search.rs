@@ -92,7 +92,10 @@ impl Landmarks {
     pub fn new(graph: &Graph, cost: Cost) -> Self {
         let mut costs = vec![[[0; 2]; LANDMARKS]; graph.nodes()];
         let mut from_any = vec![UNREACHED; graph.nodes()];
-        let mut landmark = 0;
+        // An island is further than anything, and a landmark there would bound no route.
+        let main = graph.main_component();
+        let mainland = || (0..graph.nodes()).filter(|&node| main[node]);
+        let mut landmark = mainland().next().unwrap_or(0) as u32;
         for number in 0..LANDMARKS {
             for way in [Way::Out, Way::In] {
                 let mut search = Search { way, ..Search::new(graph, cost, None) };
@@ -100,7 +103,7 @@ impl Landmarks {
                 costs.iter_mut().zip(search.best).for_each(|(node, best)| node[number][way as usize] = best);
             }
             from_any.iter_mut().zip(&costs).for_each(|(least, node)| *least = node[number][0].min(*least));
-            landmark = (0..graph.nodes()).max_by_key(|&node| from_any[node]).unwrap_or(0) as u32;
+            landmark = mainland().max_by_key(|&node| from_any[node]).unwrap_or(0) as u32;
         }
         Self(costs)
     }

@@ -118,7 +118,9 @@ fn write(problem: &Problem, lane: usize, run: &Run, reached: &[Seconds], plan: &
         };
         if index == 0 && start.bound {
             (stop.leg, stop.leave_after) = (old[0].leg, old[0].leave_after);
-            stop.opens = stop.load.iter().chain(&stop.unload).next().map_or(0, |_| old[0].opens);
+            // A truck may come sooner than expected, and must then wait for work added on its way.
+            let opens = run.ops[call.ops.clone()].iter().map(|&op| future(problem.task(op).opens)).max();
+            stop.opens = opens.map_or(0, |opens| opens.max(old[0].opens));
         }
         stops.push(stop);
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::dispatch::fleet::{Fleet, TruckState};
 use crate::dispatch::hours::Timeline;
-use crate::dispatch::roads::{Leg, Place};
+use crate::dispatch::roads::Leg;
 use crate::dispatch::{Errand, OrderId, Part, Seconds, Site, Space, Stop, Strategy, TruckId, World};
 
 /// New orders are taken in until the table of legs is this wide; the others wait a step.
@@ -85,7 +85,7 @@ pub struct Problem<'a> {
     /// From every site to each of the first `columns`.
     legs: Vec<Leg>,
     columns: usize,
-    numbers: FxHashMap<Place, usize>,
+    numbers: FxHashMap<Site, usize>,
 }
 
 impl<'a> Problem<'a> {
@@ -174,14 +174,10 @@ impl<'a> Problem<'a> {
     }
 
     fn site(&mut self, site: &Site) -> usize {
-        let number = *self.numbers.entry(site.place).or_insert(self.sites.len());
-        match self.sites.get_mut(number) {
-            None => self.sites.push(site.clone()),
-            // A truck's bare position gives way to a site with a name.
-            Some(known) if known.name.is_empty() => known.clone_from(site),
-            Some(_) => {}
-        }
-        number
+        *self.numbers.entry(site.clone()).or_insert_with(|| {
+            self.sites.push(site.clone());
+            self.sites.len() - 1
+        })
     }
 
     fn add_job(&mut self, part: Part, ridden: Option<u64>) -> usize {

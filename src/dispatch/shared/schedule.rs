@@ -191,7 +191,7 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(problem: &Problem) -> Self {
         let taken = problem.sites.iter().map(|site| {
-            let mut free = problem.fleet.docks_free(site.place).to_vec();
+            let mut free = problem.fleet.docks_free(site).to_vec();
             free.resize(
                 site.docks.map_or(0, |docks| usize::from(docks.max(1)).min(free.len() + problem.lanes.len())),
                 Seconds::MIN,

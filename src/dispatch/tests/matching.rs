@@ -4,7 +4,7 @@ use super::*;
 use crate::dispatch::learn::{Demand, origins};
 use crate::dispatch::matching::{heaviest, likeliest, mean_success, most_successes};
 use crate::dispatch::settings::{Factors, Reposition, Service, Tariff};
-use crate::dispatch::{HOUR, Space, Strategy};
+use crate::dispatch::{Engine, HOUR, Space, Strategy};
 
 #[test]
 fn the_assignment_equals_brute_force() {
@@ -242,4 +242,24 @@ fn chaining_return_loads_drives_and_waits_less_than_nearest_truck() {
         chain.total.empty_km < 0.8 * nearest.total.empty_km && chain.pickup < nearest.pickup,
         "{nearest:?} {chain:?}"
     );
+}
+
+#[test]
+fn remembering_who_is_out_of_reach_saves_work_and_changes_no_decision() {
+    let (bench, day) = (Bench::new(), town(3, 400, 2 * HOUR, 40));
+    for policy in [Policy::Batch, Policy::Direct] {
+        // An engine that is made anew for each step remembers nothing.
+        let (mut fleet, mut forgetful, mut steps) = (Fleet::new(bench.settings.hours), 0, Vec::new());
+        let remembering =
+            replay::run(bench.world(), &day, policy, 1, &mut |step| steps.push(step)).pairs_scored;
+        for step in steps {
+            if step.event.is_none() && step.at % bench.settings.matching.round == 0 && step.at > fleet.now() {
+                let mut engine = Engine::new(bench.world(), policy, 1, fleet.clone());
+                assert_eq!(engine.tick(step.at), step, "{policy:?}");
+                forgetful += engine.pairs_scored();
+            }
+            fleet.replay(&step).unwrap();
+        }
+        assert!(policy == Policy::Direct || 3 * remembering < forgetful, "{remembering} {forgetful}");
+    }
 }

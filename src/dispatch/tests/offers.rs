@@ -166,3 +166,36 @@ fn a_truck_that_reports_is_awaited_and_its_real_times_correct_later_promises() {
     assert_eq!(engine.fleet()[OrderId(0)].delivered, Some(1200));
     assert_eq!(engine.quote(&order("b", 0.0, 10.0)).unwrap().trip.seconds, 603);
 }
+
+#[test]
+fn a_truck_that_loses_an_ability_gives_up_its_waiting_orders_and_keeps_its_past() {
+    let bench = Bench::new();
+    let reefer = |id: &str, at: f64| Truck { abilities: vec!["reefer".into()], ..truck(id, at) };
+    let cold = |id: &str, from: f64, to: f64| Order { needs: vec!["reefer".into()], ..order(id, from, to) };
+    let day = scenario([reefer("t", 0.0), reefer("u", 12.0)], [(0, cold("a", 0.0, 2.0))]);
+    let mut engine = started(&bench, day, Policy::Batch);
+    engine.handle(300, Event::Order(Box::new(cold("b", 5.0, 30.0)))).unwrap();
+    engine.tick(300);
+    assert_eq!(engine.fleet()[OrderId(1)].trucks, [TruckId(0)]);
+    assert!(engine.fleet()[TruckId(0)].record.points < -0.5);
+    let step = engine.handle(310, Event::Truck(Box::new(truck("t", 0.0)))).unwrap();
+    assert!(step.decisions.contains(&Decision::Release { order: OrderId(1) }));
+    assert_eq!(engine.fleet()[TruckId(0)].record.points, 0.0);
+    engine.tick(330);
+    engine.advance(HOUR);
+    assert_eq!([0, 1].map(|order| fate(engine.fleet(), order)), [Ok("t"), Ok("u")]);
+    assert_eq!(check::violations(bench.world(), engine.fleet()), [""; 0]);
+}
+
+#[test]
+fn a_truck_that_comes_early_waits_for_a_load_added_on_its_way() {
+    let bench = Bench::new();
+    let day = scenario([Truck { reports: true, ..truck("t", 0.0) }], [(0, order("a", 30.0, 40.0))]);
+    let mut engine = started(&bench, day, Policy::Insertion);
+    let later = Order { ready: Some(1700), ..order("b", 30.0, 40.0) };
+    engine.handle(600, Event::Order(Box::new(later))).unwrap();
+    engine.tick(600);
+    engine.handle(1000, Event::Arrived { truck: TruckId(0) }).unwrap();
+    engine.advance(1800);
+    assert_eq!(engine.fleet()[OrderId(1)].picked_up, Some(1700));
+}

@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::dispatch::HOUR;
-use crate::dispatch::planning::{FuelError, Station, Tank, fuel_plan, smallest_scenario, tour};
+use crate::dispatch::planning::{
+    FuelError, Station, Tank, Times, fuel_plan, retime, smallest_scenario, tour,
+};
 use crate::dispatch::settings::Costs;
 
 #[test]
@@ -106,4 +108,33 @@ fn a_fuel_plan_equals_brute_force_and_never_runs_dry() {
         }
     }
     assert!((10..25).contains(&planned), "{planned}");
+}
+
+fn pump(east: f64) -> Station {
+    Station { site: site(east, 0.0), price: 1.0, discount: 0.0, discount_from: 0, liking: 0.0 }
+}
+
+#[test]
+fn short_hops_burn_what_one_long_drive_does() {
+    let (roads, tank) = (Roads::lines(60.0, 1.0), Tank { size: 40, start: 10, reserve: 2, stop: 600 });
+    let run: Vec<Site> = (0..=50).map(|km| site(km.into(), 0.0)).collect();
+    let plan =
+        fuel_plan(&run, &[pump(20.0)], tank, &Costs::default(), |from, to| roads.leg(from, to)).unwrap();
+    // 50 km take 15 litres, of which 8 are in the tank above the reserve.
+    assert_eq!(plan.stops.iter().map(|stop| stop.buys).sum::<u32>(), 7);
+    assert_eq!((plan.stops.len(), plan.stops[50].arrives_with), (51, 2));
+}
+
+#[test]
+fn a_fuel_stop_delays_the_run_until_a_wait_takes_it_up() {
+    let (roads, tank) = (Roads::lines(60.0, 1.0), Tank { size: 40, start: 4, reserve: 0, stop: 900 });
+    let run = [0.0, 20.0, 30.0, 40.0].map(|east| site(east, 0.0));
+    let plan =
+        fuel_plan(&run, &[pump(10.0)], tank, &Costs::default(), |from, to| roads.leg(from, to)).unwrap();
+    let planned =
+        [([0, 1300, 1300, 1400], 1200), ([1400, 2000, 2500, 2600], 600), ([5000, 5600, 5600, 5600], 600)]
+            .map(|([departs, arrives, docks, leaves], direct)| {
+                (Times { departs, arrives, docks, leaves }, direct)
+            });
+    assert_eq!(retime(&plan, &planned, tank.stop), [600, 2200, 2900, 5600]);
 }

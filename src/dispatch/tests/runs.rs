@@ -163,3 +163,21 @@ fn costs_are_shared_by_space_and_add_up() {
     assert_eq!(figures.map(|figure| (figure * 100.0).round() / 100.0), [22.5, 17.5, 2.5, 160.0, 12.0]);
     assert_eq!(lanes(&fleet), [(["10.0 0.0", "30.0 0.0"], [1, 0]), (["10.0 0.0", "40.0 0.0"], [1, 0])]);
 }
+
+#[test]
+fn neighbours_on_one_node_keep_their_own_names_and_docks() {
+    let neighbour = |name: &str, docks: u16| Site { name: name.into(), ..docked(0.0, 0.0, docks) };
+    let load = |(number, from): (usize, Site)| {
+        (0, Order { from, space: Space(4), due: Some(9 * HOUR), ..order(&number.to_string(), 0.0, 5.0) })
+    };
+    let origins = [neighbour("large", 3), neighbour("large", 3), neighbour("small", 1)];
+    let trucks = ["t", "u", "v"].map(|id| Truck { capacity: Space(4), ..truck(id, 0.0) });
+    let day = scenario(trucks, origins.into_iter().enumerate().map(load).collect::<Vec<_>>());
+    for policy in [Policy::Batch, Policy::Shared] {
+        let fleet = quick().run(&day, policy);
+        for visit in fleet.visits() {
+            assert_eq!(visit.docked, visit.reached(), "{policy:?}");
+            assert!(visit.stop.load.iter().all(|part| fleet[part.order].order.from == visit.stop.site));
+        }
+    }
+}

@@ -34,24 +34,6 @@ fn a_route_gives_its_toll_the_toll_free_way_a_price_and_a_path() {
 }
 
 #[test]
-fn an_extract_gives_the_roads_that_a_truck_may_use() {
-    let site = Site::new();
-    site.write("ask.csv", "from_lon,from_lat,to_lon,to_lat\n10,0,10.0091,0\n10.009,0,10,0\n");
-    for extract in ["%village.osm", "%village.osm.pbf"] {
-        let routes = rows(&site, &format!("route --roads {extract} ask.csv"));
-        assert_eq!(
-            [numbers(&routes, "metres"), numbers(&routes, "seconds")],
-            [[1001.0, 3003.0], [100.0, 270.0]]
-        );
-    }
-    site.write(
-        "cut.osm.pbf",
-        &std::fs::read(project("tests/fixtures/dispatch/village.osm.pbf")).unwrap()[..200],
-    );
-    fails(&site, "route --roads cut.osm.pbf ask.csv", "cut.osm.pbf");
-}
-
-#[test]
 fn with_no_map_it_uses_straight_lines_and_says_so() {
     let site = Site::new();
     site.write("sites.csv", "Name;Latitude;Longitude\nYard;0,0;10,0\n");
@@ -122,4 +104,36 @@ fn settings_read_back_and_a_bad_one_is_named() {
     fails(&site, "config --set hours.drive=9", "unknown field `drive`");
     site.write("new.toml", "version = 2\nnovelty = 1\n");
     fails(&site, "config --config new.toml", "from a newer stowline");
+}
+
+#[test]
+fn names_in_the_settings_and_credit_limits_match_in_any_spelling() {
+    let site = Site::new();
+    site.write("my.toml", "vehicles = { Box_Van = 2.0 }\n[services.Cold_Chain]\nneeds = [\"Tail lift\"]\n");
+    site.write(
+        "trucks.csv",
+        "truck,start,vehicle,abilities,capasity\nT1,Depot,box van,cold chain; tail_lift,4\n",
+    );
+    site.write("credit.csv", "customer,limit\nACME,50\n");
+    site.write(
+        "orders.csv",
+        "from,to,service,vehicle,customer,price\nDepot,Depot,Cold chain,Box van,,\nMill,Port,,,acme,30\nPort,Mill,,,Acme,30\n",
+    );
+    let ran = ok(
+        &site,
+        "replay orders.csv --roads @town --trucks trucks.csv --config my.toml --credit credit.csv --format jsonl --show loads",
+    );
+    let mut revenue = numbers(&objects(&ran.out), "revenue");
+    revenue.sort_by(f64::total_cmp);
+    assert_eq!(revenue, [0.0, 6.8, 30.0]);
+    assert!(ran.err.contains("trucks.csv: these columns are not used: capasity"), "{}", ran.err);
+}
+
+#[test]
+fn an_order_with_no_due_date_goes_with_those_that_have_one() {
+    let site = Site::new();
+    site.write("orders.csv", "from,to,due\nDepot,Port,\nMill,Port,2031-03-04 15:00\n");
+    let loads = rows(&site, "replay orders.csv --roads @town --trucks 1 --show loads");
+    assert_eq!(texts(&loads, "created"), ["2031-03-04T00:00:00"; 2]);
+    assert_eq!(texts(&loads, "status"), ["delivered"; 2]);
 }

@@ -5,6 +5,7 @@ mod boxes;
 mod files;
 mod learn;
 mod live;
+mod osm;
 mod replay;
 
 use serde_json::Value;

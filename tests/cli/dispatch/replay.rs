@@ -122,3 +122,17 @@ fn a_tour_and_a_replay_each_feed_the_fuel_planner() {
         "keeps the tank above its reserve",
     );
 }
+
+#[test]
+fn a_fuel_stop_moves_the_times_of_a_run_and_names_what_it_makes_late() {
+    let site = Site::new();
+    site.write("orders.csv", "created,due,from_lon,from_lat,to_lon,to_lat\n08:00,11:00,10,0,11,0\n");
+    site.write("stations.csv", "lon,lat,price\n10.5,0,1.5\n");
+    ok(&site, "replay orders.csv --trucks 1 --show stops --output runs.csv");
+    let ran = ok(&site, "fuel runs.csv --stations stations.csv --tank 100 --start 40 --format jsonl");
+    let calls = objects(&ran.out);
+    // 144.6 km at 50 km/h, with a quarter of an hour at the station half way.
+    assert_eq!(texts(&calls, "arrives"), ["08:00:00", "09:26:44", "11:08:28"]);
+    assert_eq!(calls[2]["delay_minutes"], 15.0);
+    assert!(ran.err.contains("at 11:08:28, after its due time of 11:00:00"), "{}", ran.err);
+}

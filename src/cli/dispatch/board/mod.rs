@@ -25,7 +25,7 @@ use crate::console::terminal::{self, Screen};
 use crate::console::theme::Theme;
 use crate::console::widgets::{hints, keep_to_ascii, panel, put, text_of};
 use crate::dispatch::fleet::{Event, Fleet, Status};
-use crate::dispatch::{DAY, Seconds};
+use crate::dispatch::{Seconds, midnight_of};
 use crate::journal::Follower;
 
 /// One step of a playback.
@@ -67,7 +67,7 @@ pub fn run(args: &BoardArgs) -> Result<()> {
     let theme = args.look.theme(None)?;
     let last = if whole.fleet.has_begun() { whole.fleet.now() } else { 0 };
     let first = whole.fleet.orders().next().map_or(last, |(_, state)| state.created);
-    let today = if is_dated(first) { first.div_euclid(DAY) * DAY } else { 0 };
+    let today = if is_dated(first) { midnight_of(first) } else { 0 };
     let at = args
         .at
         .as_deref()

@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 
 use super::Map;
 use crate::dispatch::roads::Point;
-use crate::dispatch::{DAY, Seconds, Site};
+use crate::dispatch::{DAY, Seconds, Site, keyword};
 use crate::input::table::{Column, Field, Row, Stamp, Table, TableError};
 
 pub fn midnight(day: Date) -> Seconds {
@@ -42,11 +42,6 @@ pub fn list(row: Row, field: Field) -> Vec<String> {
     let text = if row.is_blank(field) { "" } else { row.text(field) };
     let items = text.split([';', ',', '|']).map(|item| item.trim_matches([' ', '[', ']', '"']));
     items.filter(|item| !item.is_empty()).map(str::to_owned).collect()
-}
-
-/// A word that is matched against others, so that `Tail lift` is `tail-lift`.
-pub fn keyword(text: &str) -> String {
-    text.to_lowercase().split([' ', '_', '-']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
 pub fn keywords(row: Row, field: Field) -> Vec<String> {

@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 pub use cells::{PlaceFields, time, time_flag};
 pub use map::Map;
 pub use orders::{DayArgs, Listed, ORDER, OrderRows, read_orders};
-pub use stops::{read_runs, read_stations};
+pub use stops::{Run, read_runs, read_stations};
 pub use trucks::{DUTY, FleetArgs, TRUCK, duty_span, truck};
 
 use super::output::{note, note_some};
@@ -28,4 +28,13 @@ pub fn good_rows<T>(table: &Table, read: impl FnMut(Row) -> Result<T, TableError
     }
     note_some(bad.iter().map(|error| format!("{error} (left out)")), "bad rows");
     Ok(good)
+}
+
+/// A misspelt column would silently drop a due time, a need or a capacity.
+fn note_unused(table: &Table) {
+    // A history's real distance is an outcome, which nothing reads.
+    let unused: Vec<&str> = table.unused().filter(|name| *name != "metres").collect();
+    if !unused.is_empty() {
+        note(format!("{}: these columns are not used: {}", table.name(), unused.join(", ")));
+    }
 }

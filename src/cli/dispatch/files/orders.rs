@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use jiff::civil::Date;
 
-use super::cells::{SECONDS, amount, keyword, keywords, list, midnight, time};
-use super::{Map, PlaceFields, good_rows};
+use super::cells::{SECONDS, amount, keywords, list, midnight, time};
+use super::{Map, PlaceFields, good_rows, note_unused};
 use crate::cli::dispatch::host::Dock;
-use crate::cli::dispatch::output::{is_dated, note};
-use crate::dispatch::{DAY, Order, Seconds, Space, Strategy, weekday_of};
+use crate::cli::dispatch::output::is_dated;
+use crate::dispatch::{DAY, Order, Seconds, Space, Strategy, keyword, midnight_of, weekday_of};
 use crate::input::table::{Column, Field, Row, Table, TableError};
 
 /// Far more than any one order, and small enough that sums of them cannot overflow.
@@ -101,7 +101,7 @@ impl OrderRows<'_> {
         ] = self.fields;
         let today = row.optional::<Date>(date)?.map_or(today, midnight);
         let created = time(row, created, today)?;
-        let today = created.filter(|&at| is_dated(at)).map_or(today, |at| at.div_euclid(DAY) * DAY);
+        let today = created.filter(|&at| is_dated(at)).map_or(today, midnight_of);
         let count = |field: Field| Ok::<_, TableError>(amount(row, field, &[], MOST_PALLETS)?.unwrap_or(0.0));
         let word =
             |field: Field| Ok::<_, TableError>(row.optional::<String>(field)?.map(|text| keyword(&text)));
@@ -133,9 +133,8 @@ impl OrderRows<'_> {
             cargo: None,
         };
         let times = || [order.ready, order.opens, order.due].into_iter().flatten();
-        let at = created.unwrap_or_else(|| {
-            times().min().filter(|&at| is_dated(at)).map_or(today, |at| at.div_euclid(DAY) * DAY)
-        });
+        let at =
+            created.unwrap_or_else(|| times().min().filter(|&at| is_dated(at)).map_or(today, midnight_of));
         if order.due.is_some_and(|due| times().chain([at]).any(|other| other > due)) {
             return Err(
                 row.bad(due, "that is before the order is made or ready; for the next day give its date too")
@@ -157,23 +156,26 @@ pub fn read_orders(path: &Path, map: &Map, dock: Option<&Dock>) -> Result<(Vec<L
     let (table, fields) = Table::open(path, ORDER)?;
     let rows = OrderRows { fields, map, dock, folder: path.parent().unwrap_or(path).to_owned() };
     rows.ends().iter().try_for_each(|end| end.require(&table))?;
-    // A misspelt column would silently drop a due time or a need.
-    let unused: Vec<&str> = table.unused().filter(|name| *name != "metres").collect();
-    if !unused.is_empty() {
-        note(format!("{}: these columns are not used: {}", table.name(), unused.join(", ")));
-    }
+    note_unused(&table);
     let (mut ids, mut dated) = (HashSet::new(), None);
-    let listed = good_rows(&table, |row| match rows.read(row, 0)? {
-        listed if !ids.insert(listed.order.id.clone()) => {
-            Err(row.bad(fields[0], "an earlier row has that id"))
-        }
-        listed if *dated.get_or_insert(is_dated(listed.at)) != is_dated(listed.at) => {
+    let [id, _, created, ..] = fields;
+    // In a list of open work, an order with no time at all belongs with any others.
+    let is_timeless = |Listed { at, order, .. }: &Listed| {
+        !table.has(created) && *at == 0 && order.ready.or(order.opens).or(order.due).is_none()
+    };
+    let mut listed = good_rows(&table, |row| match rows.read(row, 0)? {
+        listed if !ids.insert(listed.order.id.clone()) => Err(row.bad(id, "an earlier row has that id")),
+        listed
+            if !is_timeless(&listed) && *dated.get_or_insert(is_dated(listed.at)) != is_dated(listed.at) =>
+        {
             Err(row.fault("give every row a date, or none"))
         }
         listed => Ok(listed),
     })?;
+    let first = listed.iter().filter(|listed| !is_timeless(listed)).map(|listed| listed.at).min();
+    listed.iter_mut().filter(|listed| is_timeless(listed)).for_each(|listed| listed.at = first.unwrap_or(0));
     ensure!(!listed.is_empty(), table.fault("it has no rows"));
-    Ok((listed, table.has(fields[2])))
+    Ok((listed, table.has(created)))
 }
 
 /// Which days of a history to use.
@@ -193,7 +195,7 @@ pub struct DayArgs {
 
 impl DayArgs {
     pub fn choose(&self, mut rows: Vec<Listed>) -> Result<Vec<Listed>> {
-        let skipped = |at: Seconds| self.skip.iter().any(|&day| midnight(day) == at.div_euclid(DAY) * DAY);
+        let skipped = |at: Seconds| self.skip.iter().any(|&day| midnight(day) == midnight_of(at));
         rows.retain(|row| !(skipped(row.at) || (self.weekdays && weekday_of(row.at) >= 5)));
         ensure!(!rows.is_empty(), "--weekdays and --skip leave no orders");
         Ok(rows)
@@ -206,7 +208,7 @@ impl DayArgs {
                 (row.at.rem_euclid(DAY), row.at, row.order.from.place, row.order.to.place)
             });
             for Listed { at, order, .. } in &mut rows {
-                let day = at.div_euclid(DAY) * DAY;
+                let day = midnight_of(*at);
                 [&mut order.ready, &mut order.opens, &mut order.due]
                     .into_iter()
                     .flatten()

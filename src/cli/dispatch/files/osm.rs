@@ -42,9 +42,21 @@ struct Extract {
     roads: Vec<Road>,
 }
 
+fn attribute<T: std::str::FromStr>(element: &BytesStart, name: &str) -> Option<T> {
+    element.try_get_attribute(name).ok()??.unescape_value().ok()?.parse().ok()
+}
+
 impl Extract {
     fn add_node(&mut self, id: i64, lon: f64, lat: f64) {
         self.nodes.extend(Point::new(lon, lat).map(|point| (id, point)));
+    }
+
+    /// An XML element that may hold a node's position, with the node's number under `id`.
+    fn add_element(&mut self, element: &BytesStart, id: &str) {
+        let node = || Some((attribute(element, "lon")?, attribute(element, "lat")?, attribute(element, id)?));
+        if let Some((lon, lat, id)) = node() {
+            self.add_node(id, lon, lat);
+        }
     }
 
     fn add_way(&mut self, nodes: impl Iterator<Item = i64>, tags: &[(impl AsRef<str>, impl AsRef<str>)]) {
@@ -79,9 +91,6 @@ impl Extract {
     }
 
     fn read_xml(&mut self, file: BufReader<File>) -> Result<()> {
-        fn attribute<T: std::str::FromStr>(element: &BytesStart, name: &str) -> Option<T> {
-            element.try_get_attribute(name).ok()??.unescape_value().ok()?.parse().ok()
-        }
         let (mut reader, mut buffer) = (quick_xml::Reader::from_reader(file), Vec::new());
         let (mut nodes, mut tags): (Vec<i64>, Vec<(String, String)>) = (Vec::new(), Vec::new());
         loop {
@@ -89,17 +98,13 @@ impl Extract {
             let at = reader.buffer_position();
             match reader.read_event_into(&mut buffer).with_context(|| format!("bad XML after byte {at}"))? {
                 Event::Start(element) | Event::Empty(element) => match element.name().as_ref() {
-                    b"node" => {
-                        if let (Some(id), Some(lon), Some(lat)) = (
-                            attribute(&element, "id"),
-                            attribute(&element, "lon"),
-                            attribute(&element, "lat"),
-                        ) {
-                            self.add_node(id, lon, lat);
-                        }
-                    }
+                    b"node" => self.add_element(&element, "id"),
                     b"way" => (nodes, tags) = (Vec::new(), Vec::new()),
-                    b"nd" => nodes.extend(attribute::<i64>(&element, "ref")),
+                    b"nd" => {
+                        nodes.extend(attribute::<i64>(&element, "ref"));
+                        // Overpass's `out geom` puts the positions here, and lists no nodes.
+                        self.add_element(&element, "ref");
+                    }
                     b"tag" if !nodes.is_empty() => {
                         tags.extend(attribute(&element, "k").zip(attribute(&element, "v")))
                     }
@@ -108,7 +113,8 @@ impl Extract {
                 Event::End(element) if element.name().as_ref() == b"way" => {
                     self.add_way(nodes.drain(..), &tags)
                 }
-                Event::Eof => return Ok(()),
+                Event::End(element) if element.name().as_ref() == b"osm" => return Ok(()),
+                Event::Eof => bail!("it ends before </osm>, so roads may be missing; download it again"),
                 _ => {}
             }
         }
@@ -118,6 +124,7 @@ impl Extract {
     fn into_graph(mut self) -> (Vec<Point>, Vec<Edge>) {
         const LONGEST_EDGE: f64 = 250.0;
         self.nodes.sort_unstable();
+        self.nodes.dedup();
         let point = |id: i64| {
             self.nodes.binary_search_by_key(&id, |node| node.0).ok().map(|found| self.nodes[found].1)
         };

@@ -1,33 +1,63 @@
 //! Lists of stops, and fuel stations.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::cells::amount;
+use super::cells::{amount, time};
 use super::map::{LAT, LON};
 use super::{Map, PlaceFields, good_rows};
-use crate::dispatch::Site;
-use crate::dispatch::planning::Station;
-use crate::input::table::{Column, Table};
+use crate::dispatch::planning::{Station, Times};
+use crate::dispatch::{Seconds, Site};
+use crate::input::table::{Column, Field, Row, Table};
 
-/// Each truck's stops in the file's order. With no truck column they are one run.
-pub fn read_runs(path: &Path, map: &Map) -> Result<Vec<(String, Vec<Site>)>> {
+/// One truck's stops, in the file's order.
+pub struct Run {
+    pub truck: String,
+    pub sites: Vec<Site>,
+    /// For each stop, what the file says of its times.
+    pub times: Vec<Option<Times>>,
+    pub due: Vec<Option<Seconds>>,
+}
+
+/// With no truck column the stops are one run.
+pub fn read_runs(path: &Path, map: &Map) -> Result<Vec<Run>> {
     let columns = [
         Column::optional("truck", &["run", "route"]),
         Column::optional("site", &["name", "location", "place", "node", "stop"]),
         Column::optional("lon", LON),
         Column::optional("lat", LAT),
+        Column::optional("departs", &[]),
+        Column::optional("arrives", &[]),
+        Column::optional("docks", &[]),
+        Column::optional("leaves", &[]),
+        Column::optional("due", &[]),
     ];
-    let (table, [truck, site, lon, lat]) = Table::open(path, columns)?;
+    let (table, [truck, site, lon, lat, departs, arrives, docks, leaves, due]) = Table::open(path, columns)?;
     let place = PlaceFields(site, lon, lat);
     place.require(&table)?;
-    let mut runs: Vec<(String, Vec<Site>)> = Vec::new();
-    for (truck, site) in good_rows(&table, |row| Ok((row.text(truck).to_owned(), place.site(row, map)?)))? {
-        match runs.iter_mut().rfind(|run| run.0 == truck) {
-            Some(run) => run.1.push(site),
-            None => runs.push((truck, vec![site])),
-        }
+    // In a list of sites, `docks` is a count.
+    let timed = [departs, arrives, docks, leaves].iter().all(|&field| table.has(field));
+    let read = |row: Row| {
+        let at = |field: Field| if timed { time(row, field, 0) } else { Ok(None) };
+        let times = match [at(departs)?, at(arrives)?, at(docks)?, at(leaves)?] {
+            [Some(departs), Some(arrives), Some(docks), Some(leaves)] => {
+                Some(Times { departs, arrives, docks, leaves })
+            }
+            _ => None,
+        };
+        Ok((row.text(truck).to_owned(), place.site(row, map)?, times, at(due)?))
+    };
+    let (mut runs, mut numbers) = (Vec::new(), HashMap::new());
+    for (truck, site, times, due) in good_rows(&table, read)? {
+        let number = *numbers.entry(truck.clone()).or_insert_with(|| {
+            runs.push(Run { truck, sites: Vec::new(), times: Vec::new(), due: Vec::new() });
+            runs.len() - 1
+        });
+        runs[number].sites.push(site);
+        runs[number].times.push(times);
+        runs[number].due.push(due);
     }
     ensure!(!runs.is_empty(), table.fault("it has no rows"));
     Ok(runs)

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use jiff::civil::Date;
 
-use super::cells::{amount, keyword, keywords, list, midnight, time};
+use super::cells::{amount, keywords, list, midnight, time};
 use super::map::{LAT, LON};
-use super::{Map, PlaceFields, good_rows};
+use super::{Map, PlaceFields, good_rows, note_unused};
 use crate::cli::dispatch::host::Dock;
 use crate::dispatch::hours::{Duty, Span};
 use crate::dispatch::replay::Scenario;
-use crate::dispatch::{DAY, Home, Order, Seconds, Space, Truck, TruckId};
+use crate::dispatch::{DAY, Home, Order, Seconds, Space, Truck, TruckId, keyword};
 use crate::input::table::{Column, Field, Row, Table, TableError};
 
 const MOST_TRUCKS: usize = 1_000_000;
@@ -189,6 +189,7 @@ impl FleetArgs {
         let Some(path) = &self.trucks else { return Ok(Vec::new()) };
         let (table, fields @ [id, start, lon, lat, .., instance]) = Table::open(path, TRUCK)?;
         PlaceFields(start, lon, lat).require(&table)?;
+        note_unused(&table);
         let instance_of = |row: Row| row.optional::<u32>(instance).ok().flatten();
         let instances: BTreeSet<u32> = table.rows().filter_map(instance_of).collect();
         ensure!(

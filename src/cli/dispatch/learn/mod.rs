@@ -21,7 +21,7 @@ use super::output::{OutputArgs, clock, note};
 use crate::cli::training;
 use crate::clock::Deadline;
 use crate::dispatch::learn::Stored;
-use crate::dispatch::{DAY, Seconds};
+use crate::dispatch::{Seconds, midnight_of};
 use crate::effort::Steps;
 use crate::nn::Learner;
 
@@ -137,7 +137,7 @@ impl LearnArgs {
         if let Some(path) = &self.test {
             return Ok(Split { learn: rows, test: read(path)?, apart: true });
         }
-        let days: BTreeSet<Seconds> = rows.iter().map(|row| at(row).div_euclid(DAY) * DAY).collect();
+        let days: BTreeSet<Seconds> = rows.iter().map(|row| midnight_of(at(row))).collect();
         // Rows with no dates may run past midnight, and are still one day's.
         let several =
             days.len() > 2 || (days.len() == 2 && days.iter().all(|&day| super::output::is_dated(day)));

@@ -70,8 +70,11 @@ pub fn eta(args: &LearnArgs, depot: &Depot) -> Result<Grid> {
     };
     let measure =
         |guesses: &[f64]| errors(guesses.iter().zip(&split.test).map(|(&guess, trip)| (guess, trip.seconds)));
-    let (tested, mut kept) = rayon::join(|| Eta::fit(roads, &split.learn), || Eta::fit(roads, &split.all()));
-    let guesses = guess(&tested?);
+    let refit = || (!split.apart).then(|| Eta::fit(roads, &split.all())).transpose();
+    let (tested, refitted) = rayon::join(|| Eta::fit(roads, &split.learn), refit);
+    let tested = tested?;
+    let guesses = guess(&tested);
+    let mut kept = refitted?.unwrap_or(tested);
     let trees = measure(&guesses);
     let mut models = vec![
         ("map", scaled(1.0)),
@@ -90,10 +93,10 @@ pub fn eta(args: &LearnArgs, depot: &Depot) -> Result<Grid> {
             "The trees did better, and are kept."
         });
         if errors.mean < trees.mean {
-            kept = Ok(network);
+            kept = network;
         }
     }
-    args.save("eta", &kept?)?;
+    args.save("eta", &kept)?;
     Ok(table(split.test.len(), models))
 }
 

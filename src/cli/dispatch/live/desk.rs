@@ -13,7 +13,7 @@ use crate::cli::dispatch::log::Entry;
 use crate::cli::dispatch::output::{clock, is_dated};
 use crate::dispatch::fleet::{Event, Step};
 use crate::dispatch::hours::Span;
-use crate::dispatch::{DAY, Engine, Seconds};
+use crate::dispatch::{DAY, Engine, Seconds, midnight_of};
 
 /// A time further ahead than this is a slip, and following it would lapse every order.
 const LONGEST_JUMP: Seconds = 31 * DAY;
@@ -128,7 +128,7 @@ impl<'a> Desk<'a> {
     }
 
     fn today(&self) -> Seconds {
-        self.now().filter(|&now| is_dated(now)).map_or(0, |now| now.div_euclid(DAY) * DAY)
+        self.now().filter(|&now| is_dated(now)).map_or(0, midnight_of)
     }
 
     /// A line from the past counts as heard now.
