@@ -15,21 +15,24 @@ pub struct Deadline {
 }
 
 impl Deadline {
+    /// Starts counting now.
     pub fn after(length: Duration) -> Self {
         Self { start: Instant::now(), length, cancelled: Arc::default() }
     }
 
+    /// Ends the allowance at once, from any thread.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
+    /// Whether it or any of its clones was cancelled.
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
     }
 
     /// Makes the first Ctrl-C end the allowance, so that the work can save what it has. A second
     /// one ends the process.
-    pub fn cancel_on_interrupt(self) -> std::io::Result<Self> {
+    pub(crate) fn cancel_on_interrupt(self) -> std::io::Result<Self> {
         use signal_hook::consts::SIGINT;
         signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&self.cancelled))?;
         signal_hook::flag::register(SIGINT, Arc::clone(&self.cancelled))?;

@@ -7,6 +7,7 @@ pub trait Effort: Sync {
     /// The share spent, from 0. A cancelled allowance answers 1.
     fn spent(&self) -> f64;
 
+    /// Whether work should stop.
     fn is_spent(&self) -> bool {
         self.spent() >= 1.0
     }
@@ -34,7 +35,7 @@ impl Effort for Steps {
 }
 
 /// A share of what is left of another allowance.
-pub struct Portion<'a> {
+pub(crate) struct Portion<'a> {
     whole: &'a dyn Effort,
     start: f64,
     length: f64,

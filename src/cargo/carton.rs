@@ -13,11 +13,14 @@ const KG_PER_LITRE: f64 = 0.15;
 /// One box.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Carton {
+    /// What people call it. It need not be unique.
     pub id: String,
+    /// As measured, before any turning.
     pub size: Size,
     /// `None` when unknown; never zero.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weight: Option<Weight>,
+    /// The sides that may stand vertical.
     #[serde(default, skip_serializing_if = "Up::is_any")]
     pub up: Up,
     /// The most that may bear on its top, in place of the crush rule. Zero is fragile.
@@ -83,6 +86,7 @@ impl std::ops::Deref for Poses {
 pub struct Up([bool; 3]);
 
 impl Up {
+    /// Any way up.
     pub const ANY: Self = Self([true; 3]);
     /// "This way up".
     pub const HEIGHT: Self = Self([false, false, true]);
@@ -97,6 +101,7 @@ impl Up {
         self.0[side]
     }
 
+    /// Whether every side may stand vertical.
     pub fn is_any(&self) -> bool {
         *self == Self::ANY
     }

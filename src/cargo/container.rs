@@ -10,7 +10,9 @@ pub struct Container {
     /// What people call it, such as `40 ft HC`; empty for bare sizes.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
+    /// The inside.
     pub size: Size,
+    /// `None` when anything that fits inside can be brought in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub door: Option<Door>,
     /// The known weights never add up to more.
@@ -23,8 +25,10 @@ pub struct Container {
     /// A pallet has edges in place of walls.
     #[serde(default)]
     pub pallet: bool,
+    /// Space that is not free for boxes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub blocked: Vec<Blocked>,
+    /// `None` when axle loads do not matter.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub axles: Option<Axles>,
 }
@@ -54,7 +58,9 @@ impl Container {
 /// ends at least its own extent along x short of the door, so that it can be lifted inside.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Door {
+    /// The clear width.
     pub width: Length,
+    /// From the floor to the lintel.
     pub height: Length,
 }
 
@@ -62,6 +68,7 @@ pub struct Door {
 /// can brace a box, but it does not count for access or reach.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Blocked {
+    /// The space that it takes.
     pub at: Cuboid,
     /// Whether boxes may rest on it.
     #[serde(default)]
@@ -71,7 +78,9 @@ pub struct Blocked {
 /// Where the two axle groups are, measured from the nose. The front one may lie before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Axles {
+    /// The kingpin, or the middle of the front group.
     pub front: Length,
+    /// The middle of the rear group.
     pub rear: Length,
     /// The most cargo weight that the front group may bear.
     #[serde(default, skip_serializing_if = "Option::is_none")]

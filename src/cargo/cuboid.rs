@@ -15,7 +15,9 @@ pub const Z: usize = 2;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "[i32; 6]", into = "[i32; 6]")]
 pub struct Cuboid {
+    /// The corner nearest the origin.
     pub lo: [i32; 3],
+    /// The corner furthest from it.
     pub hi: [i32; 3],
 }
 
@@ -26,11 +28,13 @@ impl Cuboid {
         Self { lo: corner, hi: std::array::from_fn(|axis| corner[axis] + extent[axis]) }
     }
 
+    /// The length along [`X`], [`Y`] or [`Z`].
     #[inline]
     pub fn side(&self, axis: usize) -> i32 {
         self.hi[axis] - self.lo[axis]
     }
 
+    /// The lengths along all three axes.
     #[inline]
     pub fn extent(&self) -> [i32; 3] {
         [self.side(X), self.side(Y), self.side(Z)]
@@ -47,16 +51,19 @@ impl Cuboid {
         self.hi[axis].min(other.hi[axis]) - self.lo[axis].max(other.lo[axis])
     }
 
+    /// Whether the two share any length along one axis.
     #[inline]
     pub fn overlaps_on(&self, other: &Self, axis: usize) -> bool {
         self.shared(other, axis) > 0
     }
 
+    /// Whether the two share any space.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         self.overlaps_on(other, X) & self.overlaps_on(other, Y) & self.overlaps_on(other, Z)
     }
 
+    /// Whether all of `other` lies within this.
     #[inline]
     pub fn contains(&self, other: &Self) -> bool {
         (0..3).fold(true, |all, a| all & (self.lo[a] <= other.lo[a]) & (other.hi[a] <= self.hi[a]))

@@ -15,6 +15,7 @@ pub use carton::{Carton, Poses, Turn, Up};
 pub use container::{Axles, Blocked, Container, Door};
 pub use cuboid::{Cuboid, X, Y, Z};
 pub use presets::{PRESETS, Preset};
-pub use rules::{Access, BALANCE_MARGIN, BRACE_GAP, LANE, Lift, RULE_NAMES, Rules};
+pub use rules::{Access, Lift, RULE_NAMES, Rules};
+pub(crate) use rules::{BALANCE_MARGIN, BRACE_GAP, LANE};
 pub use stowage::{Refusal, Setup, Stowage, Stowed};
 pub use units::{Length, LengthUnit, Size, UnitError, Units, Weight, WeightUnit};

@@ -7,6 +7,7 @@ use super::{Container, Door, Length, Size, Weight};
 pub struct Preset {
     /// The name on the command line.
     pub key: &'static str,
+    /// The name on the screen.
     pub name: &'static str,
     size: Size,
     /// Width and height in millimetres; a pallet has none.
@@ -24,6 +25,7 @@ const fn preset(
     Preset { key, name, size, door, payload_kg }
 }
 
+/// Every container that has a name.
 #[rustfmt::skip]
 pub const PRESETS: [Preset; 11] = [
     preset("20ft",       "20 ft",                 Size::mm(5896, 2350, 2393),  Some([2340, 2274]), 28_180),
@@ -47,6 +49,7 @@ impl Preset {
         PRESETS.iter().find(|preset| plain(preset.key) == wanted || plain(preset.name) == wanted)
     }
 
+    /// The container, with 5 mm of clearance unless it is a pallet.
     pub fn container(&self) -> Container {
         let door =
             self.door.map(|[width, height]| Door { width: Length::mm(width), height: Length::mm(height) });

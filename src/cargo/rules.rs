@@ -29,13 +29,16 @@ pub enum Access {
 /// A box that weighs more than `over` has its base at most `height` up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lift {
+    /// The most that a box may weigh and still go at any height.
     pub over: Weight,
+    /// The highest base for a heavier one.
     pub height: Length,
 }
 
 /// What must hold for each box, beyond lying inside without overlap.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
+    /// The way by which a box reaches its place.
     pub access: Access,
     /// In the new box's lane, no earlier box ends more than this much nearer the door.
     pub reach: Option<Length>,
@@ -54,12 +57,14 @@ pub struct Rules {
     pub balance: bool,
     /// The kilograms that a weighed box bears on each square centimetre of its top.
     pub crush: Option<f64>,
+    /// How high a heavy box may be lifted.
     pub lift: Option<Lift>,
     /// A box that stands over this many times as high as its narrower side must be braced.
     pub slender: Option<f64>,
 }
 
 impl Rules {
+    /// Inside and without overlap, and nothing more: a box may float.
     pub const FREE: Self = Self {
         access: Access::Any,
         reach: None,
@@ -73,6 +78,7 @@ impl Rules {
         lift: None,
         slender: None,
     };
+    /// What a person can build through a door, and what stays up.
     pub const DOCK: Self = Self {
         access: Access::Door,
         reach: Some(Length::cm(60)),
@@ -87,16 +93,22 @@ impl Rules {
         lift: Some(Lift { over: Weight::kg(23), height: Length::cm(100) }),
         slender: Some(4.0),
     };
+    /// As [`Self::DOCK`], loaded from above with no limit on reach.
     pub const PALLET: Self = Self { access: Access::Above, reach: None, ..Self::DOCK };
+    /// Every base is wholly supported, in any order of loading.
     pub const FULL_SUPPORT: Self = Self { rests: true, contact: 1.0, ..Self::FREE };
+    /// Setting 2 of Zhao, Yu and Xu (ICLR 2022): each box comes from above and rests on something.
     pub const PCT2: Self = Self { access: Access::Above, rests: true, ..Self::FREE };
+    /// Their setting 1: the stack must also balance.
     pub const PCT1: Self = Self { balance: true, ..Self::PCT2 };
+    /// As [`Self::PCT2`], with the rule of [`corners`](Self::corners).
     pub const BPP: Self = Self { corners: true, ..Self::PCT2 };
 
     /// In the order of [`RULE_NAMES`].
     const ALL: [Self; 7] =
         [Self::DOCK, Self::PALLET, Self::FULL_SUPPORT, Self::FREE, Self::PCT1, Self::PCT2, Self::BPP];
 
+    /// The rules that have one of [`RULE_NAMES`], in any letter case.
     pub fn named(name: &str) -> Option<Self> {
         RULE_NAMES.iter().position(|known| known.eq_ignore_ascii_case(name)).map(|index| Self::ALL[index])
     }

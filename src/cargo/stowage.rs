@@ -7,8 +7,11 @@ use super::{Carton, Container, Cuboid, Rules, Turn, Weight};
 /// Everything that is fixed before the first box.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
+    /// The space being loaded.
     pub container: Container,
+    /// What must hold for each box.
     pub rules: Rules,
+    /// How boxes may be turned.
     pub turn: Turn,
 }
 
@@ -23,7 +26,9 @@ impl Setup {
 /// A box in its place.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stowed {
+    /// The box as it was described.
     pub carton: Carton,
+    /// The space that it takes, which also gives its pose.
     pub at: Cuboid,
     /// The loader put it there against the rules. It counts as fixed: it needs no support, bears
     /// on nothing and carries nothing.
@@ -34,11 +39,14 @@ pub struct Stowed {
 /// One container and its boxes, in loading order.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Stowage {
+    /// The container and its rules.
     pub setup: Setup,
+    /// The boxes, the first loaded first.
     pub stowed: Vec<Stowed>,
 }
 
 impl Stowage {
+    /// With no box in it yet.
     pub fn empty(setup: Setup) -> Self {
         Self { setup, stowed: Vec::new() }
     }
@@ -73,6 +81,7 @@ impl Stowage {
 /// Why a box has no place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "each message says it")]
 pub enum Refusal {
     #[error("too big for the container")]
     TooBig,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// Why a number or a unit could not be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says it")]
 pub enum UnitError {
     #[error("{0:?} is not a number")]
     NotANumber(String),
@@ -27,10 +28,12 @@ impl Length {
     /// The longest side of anything. Sums of twenty such lengths still fit in 32 bits.
     pub const MAX: Self = Self::cm(10_000);
 
+    /// Whole millimetres.
     pub const fn mm(millimetres: i32) -> Self {
         Self(millimetres * 1_000)
     }
 
+    /// Whole centimetres.
     pub const fn cm(centimetres: i32) -> Self {
         Self(centimetres * 10_000)
     }
@@ -55,8 +58,10 @@ impl Length {
 pub struct Weight(pub u64);
 
 impl Weight {
+    /// The most that [`Self::parse`] accepts.
     pub const MAX: Self = Self::kg(1_000_000);
 
+    /// Whole kilograms.
     pub const fn kg(kilograms: u64) -> Self {
         Self(kilograms * 1_000_000_000)
     }
@@ -122,6 +127,7 @@ fn scale(number: &str, factor: u64) -> Result<u128, UnitError> {
 /// A unit of length.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "each is named by its symbol")]
 pub enum LengthUnit {
     Mm,
     #[default]
@@ -133,6 +139,7 @@ pub enum LengthUnit {
 }
 
 impl LengthUnit {
+    /// How many micrometres make one.
     pub const fn micrometres(self) -> u64 {
         match self {
             Self::Mm => 1_000,
@@ -144,6 +151,7 @@ impl LengthUnit {
         }
     }
 
+    /// As it is written after a number.
     pub const fn symbol(self) -> &'static str {
         match self {
             Self::Mm => "mm",
@@ -175,6 +183,7 @@ impl FromStr for LengthUnit {
 /// A unit of weight.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "each is named by its symbol")]
 pub enum WeightUnit {
     G,
     #[default]
@@ -185,6 +194,7 @@ pub enum WeightUnit {
 }
 
 impl WeightUnit {
+    /// How many micrograms make one.
     pub const fn micrograms(self) -> u64 {
         match self {
             Self::G => 1_000_000,
@@ -195,6 +205,7 @@ impl WeightUnit {
         }
     }
 
+    /// As it is written after a number.
     pub const fn symbol(self) -> &'static str {
         match self {
             Self::G => "g",
@@ -224,7 +235,9 @@ impl FromStr for WeightUnit {
 /// The units of bare numbers, read and shown.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Units {
+    /// Centimetres by default.
     pub length: LengthUnit,
+    /// Kilograms by default.
     pub weight: WeightUnit,
 }
 
@@ -268,14 +281,17 @@ impl Size {
         Self::mm(length * 10, width * 10, height * 10)
     }
 
+    /// The first side, which for a container runs from the nose to the door.
     pub const fn length(self) -> Length {
         Length(self.0[0])
     }
 
+    /// The second side.
     pub const fn width(self) -> Length {
         Length(self.0[1])
     }
 
+    /// The side that is vertical as measured.
     pub const fn height(self) -> Length {
         Length(self.0[2])
     }
@@ -290,6 +306,7 @@ impl Size {
         self.0.iter().map(|&side| side as u128).product()
     }
 
+    /// The volume in litres.
     pub fn litres(self) -> f64 {
         self.0.iter().map(|&side| f64::from(side) / 100_000.0).product()
     }

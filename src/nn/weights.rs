@@ -12,6 +12,7 @@ const VERSION: u32 = 1;
 
 /// Why bytes are not the model that was asked for.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says it")]
 pub enum WeightsError {
     #[error("it is not a model that stowline trained")]
     Foreign,

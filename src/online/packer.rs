@@ -28,6 +28,7 @@ pub struct Packer {
 }
 
 impl Packer {
+    /// A packer for one shift, which may have many loads.
     pub fn new(options: Options) -> Self {
         let expects_one_size = options.expected.windows(2).all(|pair| pair[0].0.size == pair[1].0.size);
         Self { options, mirror: None, mix: None, ranker: Ranker::default(), expects_one_size }

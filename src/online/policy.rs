@@ -78,6 +78,7 @@ impl Policy {
         ["default", "fast"].into_iter().chain(plain).chain(trained).collect()
     }
 
+    /// The policy with one of [`Self::names`], in any letter case.
     pub fn named(name: &str) -> Option<Self> {
         let name = name.to_lowercase();
         let plain = || HEURISTICS.iter().find(|entry| entry.0 == name).map(|entry| Kind::Heuristic(entry.1));
@@ -106,12 +107,12 @@ impl Policy {
 
     /// Its packing-configuration-tree network, to train on from.
     #[cfg(feature = "learn")]
-    pub fn tree(&self) -> Option<Network> {
+    pub(crate) fn tree(&self) -> Option<Network> {
         if let Kind::Tree(pct) = &self.0 { Some(pct.network.clone()) } else { None }
     }
 
     /// The networks that this policy uses under these rules, to train on from.
-    pub fn model(&self, rules: &Rules) -> Option<Model> {
+    pub(crate) fn model(&self, rules: &Rules) -> Option<Model> {
         match self.method(rules) {
             Method::Networks { model, .. } => Some(model.clone()),
             Method::Plain(_) => None,

@@ -7,7 +7,9 @@ use crate::load::Item;
 /// What stays the same through a shift.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
+    /// How spots are ranked.
     pub policy: Policy,
+    /// The seed of the search's random choices.
     pub seed: u64,
     /// What is likely to come, each with its proportion.
     pub expected: Vec<(Carton, u32)>,
@@ -18,6 +20,7 @@ pub struct Options {
 /// All that is known when a decision is wanted.
 #[derive(Debug, Clone, Copy)]
 pub struct Situation<'a> {
+    /// The container as it stands.
     pub stowage: &'a Stowage,
     /// The space nearer the nose than this is closed.
     pub wall: Length,
@@ -61,13 +64,18 @@ pub enum Decision {
     /// `spots` are all safe, best first, and never empty. When a waiting box is chosen, the
     /// arriving one, if any, takes a floor spot.
     Place {
+        /// The box to place.
         index: usize,
+        /// The spaces that it could take.
         spots: Vec<Cuboid>,
     },
     /// The arriving box takes a free floor spot, or with none arriving, nothing moves.
     Wait,
+    /// A box has no place in this load.
     Refuse {
+        /// The box that stays out.
         index: usize,
+        /// Why it does.
         reason: Refusal,
     },
 }
