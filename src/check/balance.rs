@@ -1,43 +1,87 @@
 //! The search for forces that hold the stack after one more box.
 //!
 //! One linear programme over every box, after every box, would take hours for a truck of parcels.
-//! So the last proof is first nudged, box by box, down to the floor. Where that leaves a box
-//! crushed or a prop pulling, the programme is solved for the part of the stack around it. The part
-//! grows until it gives an answer for the whole.
+//! So the last proof is first nudged, box by box, down to the floor. Where that leaves a box crushed
+//! or a prop pulling, weight is steered away from the crushed boxes and the programme is solved for
+//! the part around what is left. Both reach further in each round, until one answers for the whole.
 
 use std::collections::BTreeSet;
 
 use super::Rule;
+use super::nudge::nudge;
 use super::programme::{self, Question, Unsolved};
 use super::stack::Stack;
+use super::steer::Steering;
 
-const MOST_NUDGES: usize = 24;
+struct Round {
+    /// The steps from box to touching box by which the region that is steered grows.
+    widening: usize,
+    steering: Steering,
+    /// The most bodies in a programme.
+    largest_part: usize,
+}
+
+const ROUNDS: [Round; 5] = [
+    Round { widening: 0, steering: Steering { sweeps: 8, spare: 0.02 }, largest_part: 16 },
+    Round { widening: 1, steering: Steering { sweeps: 25, spare: 0.01 }, largest_part: 32 },
+    Round { widening: 2, steering: Steering { sweeps: 50, spare: 0.003 }, largest_part: 64 },
+    Round { widening: usize::MAX, steering: Steering { sweeps: 200, spare: 0.001 }, largest_part: 128 },
+    Round { widening: 0, steering: Steering { sweeps: 2_000, spare: 0.0001 }, largest_part: 512 },
+];
 
 /// Finds forces for the stack with its last body, `new`. On failure the forces are as they were.
 pub fn settle(stack: &mut Stack, new: usize) -> Result<(), Rule> {
-    let carriers = stack.with_lower(new);
-    let before = forces_under(stack, &carriers);
-    carriers.iter().rev().for_each(|&body| nudge(stack, body));
-    let broken: BTreeSet<usize> = carriers.into_iter().filter(|&body| !stack.holds(body)).collect();
-    if broken.is_empty() { Ok(()) } else { repair(stack, broken).inspect_err(|_| set(stack, &before)) }
+    let carriers = stack.with_lower([new]);
+    let mut before = stack.forces_under(&carriers);
+    carriers.iter().for_each(|&body| nudge(stack, body));
+    repair(stack, carriers, &mut before).inspect_err(|_| {
+        // A prop may be listed more than once, and its first force is the one to keep.
+        before.reverse();
+        stack.set(&before);
+    })
 }
 
-fn repair(stack: &mut Stack, mut part: BTreeSet<usize>) -> Result<(), Rule> {
+/// Mends `region`, outside which every body holds. `before` gains the forces that are overwritten.
+fn repair(stack: &mut Stack, mut region: Vec<usize>, before: &mut Vec<(usize, f64)>) -> Result<(), Rule> {
+    if region.iter().all(|&body| stack.holds(body)) {
+        return Ok(());
+    }
+    for round in ROUNDS {
+        if region.iter().any(|&body| stack.is_crushed(body)) {
+            let mut wider = BTreeSet::from_iter(region);
+            (0..round.widening).take_while(|_| stack.widen(&mut wider)).for_each(drop);
+            region = stack.with_lower(wider);
+            before.extend(stack.forces_under(&region));
+            round.steering.run(stack, &region).map_err(|_| Rule::Crush)?;
+        }
+        let broken: BTreeSet<usize> = region.iter().copied().filter(|&body| !stack.holds(body)).collect();
+        if broken.is_empty() || solve_around(stack, broken, round.largest_part)? {
+            return Ok(());
+        }
+    }
+    Err(Rule::Undecided)
+}
+
+/// Whether a programme of at most `largest` bodies found forces for the whole stack.
+fn solve_around(stack: &mut Stack, mut part: BTreeSet<usize>, largest: usize) -> Result<bool, Rule> {
     loop {
-        // Twice the size each time, so that a tall column takes few rounds.
+        // Twice the size each time, so that a tall column takes few tries.
         let size = part.len();
         let mut whole = false;
         while part.len() < 2 * size && !whole {
             whole = !stack.widen(&mut part);
         }
+        if part.len() > largest || !stack.spend(programme::work(part.len())) {
+            return Ok(false);
+        }
         match programme::solve(stack, &part, Question::Stands) {
             Ok(forces) => {
-                let before = forces_under(stack, &part);
-                set(stack, &forces);
+                let before = stack.forces_under(&part);
+                stack.set(&forces);
                 if part.iter().all(|&body| stack.holds(body)) {
-                    return Ok(());
+                    return Ok(true);
                 }
-                set(stack, &before);
+                stack.set(&before);
             }
             Err(Unsolved::TooSlow) => return Err(Rule::Undecided),
             Err(_) => {}
@@ -48,78 +92,9 @@ fn repair(stack: &mut Stack, mut part: BTreeSet<usize>) -> Result<(), Rule> {
                     == Err(Unsolved::Infeasible);
                 return Err(if tips { Rule::Balance } else { Rule::Crush });
             }
-            outcome if whole || outcome == Err(Unsolved::TooSlow) => return Err(Rule::Undecided),
+            Err(Unsolved::TooSlow) => return Err(Rule::Undecided),
+            _ if whole => return Ok(false),
             _ => {}
         }
     }
-}
-
-fn forces_under(stack: &Stack, bodies: &BTreeSet<usize>) -> Vec<(usize, f64)> {
-    let props = bodies.iter().flat_map(|&body| stack.bodies[body].under.clone());
-    props.map(|prop| (prop, stack.props[prop].force)).collect()
-}
-
-fn set(stack: &mut Stack, forces: &[(usize, f64)]) {
-    for &(prop, force) in forces {
-        stack.props[prop].force = force;
-    }
-}
-
-/// Makes the props under a body balance its load. It reweights them as a survey is calibrated to
-/// known means, each by as small a factor as it can. If pushing alone cannot do it, some will pull.
-fn nudge(stack: &mut Stack, index: usize) {
-    let (body, margin) = (&stack.bodies[index], stack.margin());
-    if body.under.is_empty() {
-        return;
-    }
-    let props = &stack.props[body.under.clone()];
-    let count = props.len() as f64;
-    let effects: Vec<[f64; 3]> = props.iter().map(|prop| body.effect(prop.point)).collect();
-    let mut load = stack.sum(body, body.on_top.iter().copied());
-    load[0] += body.kg;
-    let even = margin * load[0] / count;
-    let goal: [f64; 3] =
-        std::array::from_fn(|k| load[k] - even * effects.iter().map(|effect| effect[k]).sum::<f64>());
-
-    // What each prop bears beyond its even share. None starts at 0, or it could never grow.
-    let old: f64 = props.iter().map(|prop| prop.force).sum();
-    let mut beyond: Vec<f64> =
-        props.iter().map(|prop| (prop.force / old - margin / count).max(1e-3 / count)).collect();
-    let mut pushes = false;
-    for _ in 0..MOST_NUDGES {
-        let factors = calibration(&effects, &beyond, goal, stack.tips);
-        pushes = factors.iter().all(|&factor| factor > 0.0);
-        let least = if pushes { 0.0 } else { 0.1 * goal[0] / beyond.iter().sum::<f64>() };
-        beyond.iter_mut().zip(factors).for_each(|(force, factor)| *force *= factor.max(least));
-        if pushes {
-            break;
-        }
-    }
-    let met = |k: usize| {
-        (beyond.iter().zip(&effects).map(|(force, effect)| force * effect[k]).sum::<f64>() - goal[k]).abs()
-            < 1e-10 * goal[0]
-    };
-    if !(pushes && (0..stack.equations()).all(met)) {
-        beyond = calibration(&effects, &vec![1.0; effects.len()], goal, stack.tips);
-    }
-    for (prop, force) in body.under.clone().zip(beyond) {
-        stack.props[prop].force = even + force;
-    }
-}
-
-/// Factors, lying on one plane, that give `forces` the sum and (if `tilt`) the moments in `goal`.
-fn calibration(effects: &[[f64; 3]], forces: &[f64], goal: [f64; 3], tilt: bool) -> Vec<f64> {
-    let weighed = |of: &dyn Fn(&[f64; 3]) -> f64| -> f64 {
-        effects.iter().zip(forces).map(|(effect, force)| force * of(effect)).sum()
-    };
-    let total = weighed(&|_| 1.0);
-    let mean = [0, 1, 2].map(|k| weighed(&|effect| effect[k]) / total);
-    let spread = |a: usize, b: usize| weighed(&|effect| (effect[a] - mean[a]) * (effect[b] - mean[b]));
-    let (xx, xy, yy) = (spread(1, 1), spread(1, 2), spread(2, 2));
-    let [x, y] = [1, 2].map(|k| if tilt { goal[k] - goal[0] * mean[k] } else { 0.0 });
-    let slope = [yy * x - xy * y, xx * y - xy * x].map(|term| term / (xx * yy - xy * xy));
-    effects
-        .iter()
-        .map(|effect| goal[0] / total + slope[0] * (effect[1] - mean[1]) + slope[1] * (effect[2] - mean[2]))
-        .collect()
 }

@@ -1,13 +1,15 @@
-//! The plain, slow twin of the rules, which judges finished loads.
+//! The plain twin of the rules, which judges finished loads.
 //!
 //! It shares nothing with `load` but the values in `cargo`, so that a mistake in either shows up as
 //! a disagreement. Whatever `load` accepts, this accepts.
 
 mod areas;
 mod balance;
+mod nudge;
 mod placement;
 mod programme;
 mod stack;
+mod steer;
 
 use crate::cargo::{Cuboid, Stowage, Weight, X, Y, Z};
 use placement::Placement;
@@ -15,9 +17,15 @@ use stack::Stack;
 
 /// Checking ends after this many faults, since the later ones mostly follow from the first.
 pub const MAX_FAULTS: usize = 100;
+/// The work that the search for forces may do for one load, in bodies swept: about 10 s.
+const ALLOWANCE: usize = 30_000_000;
+/// What is left of that once the load has failed. In an overloaded stack every further box is at
+/// the very limit, where an answer takes longest and tells least.
+const AFTER_A_FAULT: usize = 4_000_000;
 
 /// A rule, shown as the way in which a box breaks it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what its variant means")]
 pub enum Rule {
     #[error("it sticks out of the container")]
     Inside,
@@ -57,31 +65,37 @@ pub enum Rule {
     Balance,
     #[error("it overloads a box beneath it")]
     Crush,
-    #[error("the solver could not show that the stack stands")]
+    #[error("the stack is at its limits, and the solver could not show that it stands")]
     Undecided,
 }
 
 /// The first rule that one box breaks. Boxes are named by their index in the loading order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Fault {
+    /// The box at fault.
     pub index: usize,
+    /// What it breaks.
     pub rule: Rule,
     /// The earlier box that is involved, where there is one.
     pub other: Option<usize>,
 }
 
+/// All that is wrong with a load.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Verdict {
+    /// In loading order. With none, the load passes.
     pub faults: Vec<Fault>,
     /// Each box that is out of the order of stops, with one earlier box that it blocks or is
     /// blocked by. This is a fault in a plan; a shift only records it.
     pub stop_conflicts: Vec<(usize, usize)>,
+    /// Checking ended before the last box. There is then at least one fault.
+    pub stopped: bool,
 }
 
 /// Checks every box against those loaded before it, and the balance after every box.
 pub fn stowage(stowage: &Stowage) -> Verdict {
     let mut verdict = Verdict::default();
-    let mut stack = Stack::new(stowage.setup.rules.balance);
+    let mut stack = Stack::new(stowage.setup.rules.balance, ALLOWANCE);
     let limited = stowage.stowed.iter().any(|stowed| stowed.carton.top_load.is_some());
     let needs_forces = limited || stowage.setup.rules.balance || stowage.setup.rules.crush.is_some();
     let places: Vec<Cuboid> = stowage.stowed.iter().map(|stowed| stowed.at).collect();
@@ -99,8 +113,12 @@ pub fn stowage(stowage: &Stowage) -> Verdict {
         if let Err((rule, other)) = judged {
             // Taken as fixed, so that the boxes on it are not blamed for its fault.
             stack.add_fixed(&stowed.at);
-            verdict.faults.push(Fault { index, rule, other });
+            stack.allowance = stack.allowance.min(AFTER_A_FAULT);
+            if rule != Rule::Undecided || verdict.faults.is_empty() {
+                verdict.faults.push(Fault { index, rule, other });
+            }
             if verdict.faults.len() == MAX_FAULTS || rule == Rule::Undecided {
+                verdict.stopped = true;
                 break;
             }
         }

@@ -11,7 +11,7 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem, Variable};
 use super::stack::Stack;
 
 /// A programme that takes longer is given up, and the load is not passed.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(10);
 /// Lets a load that is exactly at a limit through the solver's rounding.
 const LEEWAY: f64 = 1.0 + 1e-8;
 /// A bare solution lies at the very edge of what is allowed, and the next box would upset it. So
@@ -49,6 +49,11 @@ struct Programme<'a> {
     problem: Problem,
     /// The props whose forces are unknown.
     forces: BTreeMap<usize, Sum>,
+}
+
+/// About how many bodies could be swept while the programmes for a part of this size are solved.
+pub fn work(bodies: usize) -> usize {
+    10 * bodies * bodies
 }
 
 /// New forces for props, under which every body of `part` holds.

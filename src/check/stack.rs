@@ -3,14 +3,14 @@
 //! The stack keeps one set of forces as its proof. However they were found, forces count only once
 //! [`Stack::holds`] has passed them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use super::Rule;
 use super::placement::Contact;
 use crate::cargo::{BALANCE_MARGIN, Cuboid, Rules, Stowed, WeightUnit, X, Y};
 
 /// The rounding allowed, as a share of the weights that meet at a box.
-const ROUNDING: f64 = 1e-6;
+pub const ROUNDING: f64 = 1e-6;
 
 /// A corner of a contact, where a lower box pushes an upper one up.
 #[derive(Debug, Clone, Copy)]
@@ -28,7 +28,9 @@ pub struct Body {
     pub kg: f64,
     /// The most that may bear on its top.
     pub bears: f64,
-    at: Cuboid,
+    centre: [f64; 2],
+    /// One over its sides along x and y.
+    per_length: [f64; 2],
     /// The props under it. It has none if it is on the floor or fixed, and then it cannot tip.
     pub under: std::ops::Range<usize>,
     /// The props on its top.
@@ -36,11 +38,16 @@ pub struct Body {
 }
 
 impl Body {
+    fn new(at: &Cuboid, kg: f64, bears: f64, under: std::ops::Range<usize>) -> Self {
+        let centre = [X, Y].map(|axis| f64::from(at.lo[axis] + at.hi[axis]) / 2.0);
+        let per_length = [X, Y].map(|axis| f64::from(at.side(axis)).recip());
+        Self { kg, bears, centre, per_length, under, on_top: Vec::new() }
+    }
+
     /// What a force of 1 at `point` adds to the sum of forces and to the two moments about the
     /// body's centre, with arms in lengths of the body.
     pub fn effect(&self, point: [f64; 2]) -> [f64; 3] {
-        let arm =
-            |axis: usize| (point[axis] - f64::from(self.at.lo[axis])) / f64::from(self.at.side(axis)) - 0.5;
+        let arm = |axis: usize| (point[axis] - self.centre[axis]) * self.per_length[axis];
         [1.0, arm(X), arm(Y)]
     }
 }
@@ -52,16 +59,18 @@ pub struct Stack {
     pub props: Vec<Prop>,
     /// Without the balance rule, forces need only add up, for the sake of top loads.
     pub tips: bool,
+    /// The work that the search for forces may still do, counted in bodies swept.
+    pub allowance: usize,
 }
 
 impl Stack {
-    pub fn new(tips: bool) -> Self {
-        Self { bodies: Vec::new(), props: Vec::new(), tips }
+    pub fn new(tips: bool, allowance: usize) -> Self {
+        Self { bodies: Vec::new(), props: Vec::new(), tips, allowance }
     }
 
     /// Adds something that stands by itself and bears anything.
     pub fn add_fixed(&mut self, at: &Cuboid) {
-        self.bodies.push(Body { kg: 0.0, bears: f64::INFINITY, at: *at, under: 0..0, on_top: Vec::new() });
+        self.bodies.push(Body::new(at, 0.0, f64::INFINITY, 0..0));
     }
 
     /// Adds a box if forces can hold the stack with it. On failure nothing changes.
@@ -82,13 +91,7 @@ impl Stack {
         let square_cm = f64::from(at.side(X)) / 1e4 * f64::from(at.side(Y)) / 1e4;
         let crush = rules.crush.filter(|_| carton.weight.is_some()).map(|kg| kg * square_cm);
         let bears = carton.top_load.map(|limit| limit.to(WeightUnit::Kg)).or(crush).unwrap_or(f64::INFINITY);
-        self.bodies.push(Body {
-            kg: carton.kg(),
-            bears,
-            at: *at,
-            under: first..self.props.len(),
-            on_top: Vec::new(),
-        });
+        self.bodies.push(Body::new(at, carton.kg(), bears, first..self.props.len()));
 
         super::balance::settle(self, new).inspect_err(|_| {
             for lower in self.props.drain(first..).filter_map(|prop| prop.lower) {
@@ -96,6 +99,11 @@ impl Stack {
             }
             self.bodies.pop();
         })
+    }
+
+    /// Takes some work from the allowance, if it has that much.
+    pub fn spend(&mut self, work: usize) -> bool {
+        self.allowance.checked_sub(work).map(|left| self.allowance = left).is_some()
     }
 
     /// The share of a box's load that must be spread evenly over its props.
@@ -132,6 +140,13 @@ impl Stack {
                 || (still && self.props[body.under.clone()].iter().all(|prop| prop.force >= least)))
     }
 
+    /// Whether too much bears on a body, which is one way in which it does not hold.
+    pub fn is_crushed(&self, index: usize) -> bool {
+        let body = &self.bodies[index];
+        let gross = self.gross(body);
+        gross - body.kg > body.bears + ROUNDING * gross
+    }
+
     /// A body's weight and the size of the forces on its top: the scale of its equations.
     pub fn gross(&self, body: &Body) -> f64 {
         body.kg + body.on_top.iter().map(|&prop| self.props[prop].force.abs()).sum::<f64>()
@@ -141,13 +156,28 @@ impl Stack {
         self.bodies[body].under.clone().step_by(4).filter_map(|prop| self.props[prop].lower)
     }
 
-    /// A body and all that carry it.
-    pub fn with_lower(&self, body: usize) -> BTreeSet<usize> {
-        let (mut bodies, mut pending) = (BTreeSet::from([body]), vec![body]);
+    /// These bodies and all that carry them, the last loaded first.
+    pub fn with_lower(&self, bodies: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let (mut pending, mut found) = (BinaryHeap::from_iter(bodies), Vec::new());
         while let Some(body) = pending.pop() {
-            pending.extend(self.lowers(body).filter(|&lower| bodies.insert(lower)));
+            if found.last() != Some(&body) {
+                found.push(body);
+                pending.extend(self.lowers(body));
+            }
         }
-        bodies
+        found
+    }
+
+    /// The force of each prop under these bodies, for [`Self::set`].
+    pub fn forces_under<'a>(&self, bodies: impl IntoIterator<Item = &'a usize>) -> Vec<(usize, f64)> {
+        let props = bodies.into_iter().flat_map(|&body| self.bodies[body].under.clone());
+        props.map(|prop| (prop, self.props[prop].force)).collect()
+    }
+
+    pub fn set(&mut self, forces: &[(usize, f64)]) {
+        for &(prop, force) in forces {
+            self.props[prop].force = force;
+        }
     }
 
     /// Adds the bodies that touch those of `part`, and tells whether there were any.

@@ -157,3 +157,39 @@ fn a_later_stop_must_not_block_an_earlier_one() {
     assert_eq!(conflicts([2, 2, 1]), []);
     assert_eq!(conflicts([1, 2, 3]), [(1, 0), (2, 0)]);
 }
+
+/// Eight layers of 20 cm cubes laid like bricks, with half bricks at the ends. The weights are
+/// uneven, and the lowest layer bears `strain` times its limit in all.
+fn bricks(strain: f64) -> Vec<Stowed> {
+    let spans = |layer: i32| {
+        let edges: Vec<f64> = (0..=9).map(|n| f64::from((20 * n - 10 * (layer % 2)).clamp(0, 160))).collect();
+        edges
+            .windows(2)
+            .map(|pair| [pair[0], pair[1] - pair[0]])
+            .filter(|span| span[1] > 0.)
+            .collect::<Vec<_>>()
+    };
+    let mut stowed = Vec::new();
+    for layer in 0..8 {
+        for [x, dx] in spans(layer) {
+            for [y, dy] in spans(layer) {
+                let uneven = 0.5 + (stowed.len() as f64 * 0.618).fract();
+                stowed.push(weighing(
+                    strain * uneven * 0.1 * dx * dy / 7.,
+                    [x, y, 20. * f64::from(layer), dx, dy, 20.],
+                ));
+            }
+        }
+    }
+    stowed
+}
+
+#[test]
+fn a_large_stack_near_its_crush_limits_is_decided_either_way() {
+    let pallet = &truck(Rules::PALLET);
+    assert_eq!(broken(pallet, &bricks(0.97)), []);
+    let overloaded = bricks(1.03);
+    let faults = broken(pallet, &overloaded);
+    assert!(!faults.is_empty() && faults.iter().all(|fault| fault.1 == Rule::Crush), "{faults:?}");
+    assert!(faults[0].0 > overloaded.len() - 81, "the layers under the top one are far within the limit");
+}

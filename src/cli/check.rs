@@ -40,7 +40,8 @@ type Finding = (Option<usize>, String);
 pub fn run(args: CheckArgs) -> Result<()> {
     let site = args.load.site()?;
     let (subjects, units) = read(&args, &site)?;
-    let findings: Vec<Vec<Finding>> = subjects.par_iter().map(|subject| judge(subject, units)).collect();
+    let (findings, stopped): (Vec<Vec<Finding>>, Vec<bool>) =
+        subjects.par_iter().map(|subject| judge(subject, units)).unzip();
     let mut grid = Grid::new(["load", "step", "id", "fault"]);
     for (load, (subject, findings)) in (1usize..).zip(subjects.iter().zip(&findings)) {
         for (index, fault) in findings {
@@ -56,8 +57,13 @@ pub fn run(args: CheckArgs) -> Result<()> {
     let count: usize = findings.iter().map(Vec::len).sum();
     let written = if args.output.format() == Format::Table {
         args.output.write(|out| {
-            for (load, (subject, findings)) in (1..).zip(subjects.iter().zip(&findings)) {
-                writeln!(out, "Load {load}: {}", summary(subject, findings.len(), units))?;
+            for (index, subject) in subjects.iter().enumerate() {
+                writeln!(
+                    out,
+                    "Load {}: {}",
+                    index + 1,
+                    summary(subject, findings[index].len(), stopped[index], units)
+                )?;
             }
             if count > 0 { grid.write_table(out) } else { Ok(()) }
         })
@@ -108,7 +114,8 @@ fn replaced(own: &Setup, flagged: &Setup, flags: &LoadArgs) -> Setup {
     Setup { container, rules: from(flags.rules.is_some()).rules, turn: from(flags.turn.is_some()).turn }
 }
 
-fn judge(subject: &Subject, units: Units) -> Vec<Finding> {
+/// The faults, and whether there may be more.
+fn judge(subject: &Subject, units: Units) -> (Vec<Finding>, bool) {
     let verdict = check::stowage(&subject.stowage);
     let named = |other: usize| {
         format!(" (step {}, {})", other + 1, text::tail(&subject.stowage.stowed[other].carton.id, 24))
@@ -123,14 +130,15 @@ fn judge(subject: &Subject, units: Units) -> Vec<Finding> {
     });
     let mut findings: Vec<Finding> = broken.chain(stops).collect();
     findings.sort();
+    let stopped = verdict.stopped || findings.len() > MAX_FAULTS;
     findings.truncate(MAX_FAULTS);
     if let Some((loads, true)) = words::axles(&subject.stowage, units).filter(|_| subject.closed) {
         findings.push((None, format!("an axle is over its limit: {loads}")));
     }
-    findings
+    (findings, stopped)
 }
 
-fn summary(subject: &Subject, count: usize, units: Units) -> String {
+fn summary(subject: &Subject, count: usize, stopped: bool, units: Units) -> String {
     let Stowage { setup, stowed } = &subject.stowage;
     let mut text = format!(
         "{} in {}, {:.1}% full, under {} rules: {}",
@@ -138,7 +146,7 @@ fn summary(subject: &Subject, count: usize, units: Units) -> String {
         words::container(&setup.container, units),
         100.0 * subject.stowage.fill(),
         setup.rules.name().unwrap_or("the site's"),
-        if count >= MAX_FAULTS { format!("stopped after {}", faults(count)) } else { faults(count) },
+        if stopped { format!("stopped after {}", faults(count)) } else { faults(count) },
     );
     let admitted = [
         ("overridden", stowed.iter().filter(|stowed| stowed.overridden).count()),
