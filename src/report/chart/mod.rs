@@ -1,12 +1,4 @@
 //! The one way to draw a chart: lines or grouped bars, as a self-contained SVG.
-//!
-//! ```ignore
-//! use stowline::report::chart::Chart;
-//!
-//! let curve = Chart::lines("Learning", "step", "fill, %").line("policy", [(0.0, 61.0), (50.0, 74.5)]);
-//! let bars = Chart::bars("Fill", "fill, %", ["parcels", "pallets"]).bar("fast", [66.0, 55.0]);
-//! assert!(curve.svg().contains("<polyline") && bars.svg().contains("pallets"));
-//! ```
 
 mod axis;
 

@@ -77,7 +77,7 @@ fn load(stowage: &Stowage, units: Units, out: &mut dyn Write) -> io::Result<()> 
         if container.pallet { "front" } else { "door" },
     )?;
 
-    let (view, colours) = (View::new(stowage), colours(stowage));
+    let (mut view, colours) = (View::new(stowage), colours(stowage));
     let (noun, seen) = view.words();
     for (number, wall) in (1..).zip(view.walls()) {
         let steps = if wall.len() == 1 {
@@ -114,11 +114,11 @@ fn row(stowage: &Stowage, index: usize, colour: usize, units: Units, out: &mut d
     let put = words::put(&stowage.setup, &stowage.stowed[..index], *at, units);
     writeln!(
         out,
-        r#"<tbody data-at="{}"><tr><td class="c{colour}" rowspan="2">{}</td><td><span class="id">{}</span> <b>{}</b></td><td>{}{weight}</td><td>{}</td><td>{}</td></tr><tr class="words"><td colspan="4">{}</td></tr></tbody>"#,
+        r#"<tbody data-at="{}"><tr><td class="c{colour}" rowspan="2">{}</td><td><span class="id">{}</span>{}</td><td>{}{weight}</td><td>{}</td><td>{}</td></tr><tr class="words"><td colspan="4">{}</td></tr></tbody>"#,
         numbers(*at),
         index + 1,
         markup(&carton.id),
-        cautions.join(", "),
+        if cautions.is_empty() { String::new() } else { format!(" <b>{}</b>", cautions.join(", ")) },
         words::sides(carton.size, "x", units),
         words::turn(carton, *at).trim_end_matches('.'),
         at.lo.map(|length| words::length(length, units)).join(", "),

@@ -14,6 +14,8 @@ pub struct View<'a> {
     /// The axis that points at the viewer.
     depth: usize,
     scale: f64,
+    /// The boxes of the pictures so far that may still show.
+    earlier: Vec<Cuboid>,
 }
 
 impl<'a> View<'a> {
@@ -21,7 +23,7 @@ impl<'a> View<'a> {
         let depth = if stowage.setup.rules.access == Access::Door { X } else { Z };
         let inside = stowage.setup.container.size.sides();
         let longest = (0..3).filter(|&axis| axis != depth).map(|axis| inside[axis]).max().unwrap_or(1);
-        Self { stowage, depth, scale: SIDE / f64::from(longest) }
+        Self { stowage, depth, scale: SIDE / f64::from(longest), earlier: Vec::new() }
     }
 
     /// What one picture is called, and how it is seen.
@@ -79,10 +81,10 @@ impl<'a> View<'a> {
         )
     }
 
-    /// The earlier boxes that still show, nearest first. The others would only swell the page. What
-    /// is covered is kept on a grid of 128 by 128 cells.
-    fn backdrop(&self, wall: &Range<usize>) -> Vec<Cuboid> {
-        let mut covered = [0u128; 128];
+    /// Drops the earlier boxes that no longer show, and puts the nearest first. What is covered is
+    /// kept on a grid of 128 by 128 cells.
+    fn drop_hidden(&mut self) {
+        let (mut earlier, mut covered) = (std::mem::take(&mut self.earlier), [0u128; 128]);
         let mut shows = |at: &Cuboid| {
             let [x, y, width, height] = self.frame(at);
             let [left, right, top, bottom] = [x, x + width, y, y + height]
@@ -92,17 +94,33 @@ impl<'a> View<'a> {
             covered[top..bottom].iter_mut().for_each(|row| *row |= columns);
             open
         };
-        let mut earlier: Vec<Cuboid> =
-            self.stowage.stowed[..wall.start].iter().map(|stowed| stowed.at).collect();
         earlier.sort_unstable_by_key(|at| (std::cmp::Reverse(at.hi[self.depth]), at.lo));
         earlier.retain(|at| shows(at));
-        earlier
+        self.earlier = earlier;
     }
 
-    /// A wall's boxes with their steps, before the earlier boxes in grey. `colours` has each box's.
-    pub fn picture(&self, wall: &Range<usize>, colours: &[usize]) -> String {
-        let stowed = &self.stowage.stowed;
-        let mut body: String = self.backdrop(wall).iter().rev().map(|at| self.rectangle(at, "old")).collect();
+    /// The earlier boxes in grey. A browser is slow over many elements, so boxes share a path
+    /// wherever none of them lies before another.
+    fn backdrop(&self) -> String {
+        let (mut paths, mut ranks) = (Vec::<String>::new(), Vec::<usize>::new());
+        for at in &self.earlier {
+            let covers = |near: &Cuboid| (0..3).all(|axis| axis == self.depth || near.overlaps_on(at, axis));
+            let nearer = self.earlier.iter().zip(&ranks).filter(|(near, _)| covers(near));
+            let rank = nearer.map(|(_, rank)| rank + 1).max().unwrap_or(0);
+            ranks.push(rank);
+            paths.resize(paths.len().max(rank + 1), String::new());
+            let [x, y, width, height] = self.frame(at);
+            let [left, top, right, bottom] = [x, y, x + width, y + height].map(|edge| edge.round() as i32);
+            paths[rank] += &format!("M{left} {top}H{right}V{bottom}H{left}z");
+        }
+        paths.iter().rev().map(|path| format!(r#"<path class="old" d="{path}"/>"#)).collect()
+    }
+
+    /// The next wall's boxes with their steps, before the earlier boxes. `colours` has each box's.
+    pub fn picture(&mut self, wall: &Range<usize>, colours: &[usize]) -> String {
+        self.drop_hidden();
+        let (stowed, mut body) = (&self.stowage.stowed, self.backdrop());
+        self.earlier.extend(stowed[wall.clone()].iter().map(|stowed| stowed.at));
         body.extend(
             self.stowage.setup.container.blocked.iter().map(|blocked| self.rectangle(&blocked.at, "fixed")),
         );

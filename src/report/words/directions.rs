@@ -8,7 +8,9 @@ const FLUSH: i32 = Length::cm(1).0;
 
 /// Where to put a box among those that were there before it.
 pub fn put(setup: &Setup, before: &[Stowed], at: Cuboid, units: Units) -> String {
-    let scene = Scene { setup, before, at, units };
+    let is_in_line = |other: &Cuboid| (0..3).filter(|&axis| at.overlaps_on(other, axis)).count() >= 2;
+    let in_line = (0..before.len()).filter(|&index| is_in_line(&before[index].at)).collect();
+    let scene = Scene { setup, before, in_line, at, units };
     let beneath = scene.beneath();
     let across = scene.anchor(Y, beneath.first().copied());
     let mut rest = scene.support(&beneath);
@@ -77,6 +79,8 @@ pub fn cautions(carton: &Carton, rules: &Rules, units: Units) -> Vec<String> {
 struct Scene<'a> {
     setup: &'a Setup,
     before: &'a [Stowed],
+    /// Those of them that face the box along some axis, which are all that it can be told by.
+    in_line: Vec<usize>,
     at: Cuboid,
     units: Units,
 }
@@ -103,7 +107,7 @@ impl Scene<'_> {
         let bears = |other: &Cuboid| at.is_over(other) && at.lo[Z] - other.hi[Z] <= give;
         let area = |other: &Cuboid| i64::from(at.shared(other, X)) * i64::from(at.shared(other, Y));
         let mut found: Vec<usize> =
-            (0..self.before.len()).filter(|&index| bears(&self.before[index].at)).collect();
+            self.in_line.iter().copied().filter(|&index| bears(&self.before[index].at)).collect();
         found.sort_by_key(|&index| std::cmp::Reverse(area(&self.before[index].at)));
         found
     }
@@ -141,7 +145,7 @@ impl Scene<'_> {
             |other: &Cuboid| if far { other.lo[axis] - at.hi[axis] } else { at.lo[axis] - other.hi[axis] };
         let faces =
             |other: &Cuboid| gap(other) >= 0 && at.overlaps_on(other, Z) && at.overlaps_on(other, 1 - axis);
-        let boxes = self.before.iter().enumerate().rev().map(|(index, stowed)| (Some(index), &stowed.at));
+        let boxes = self.in_line.iter().rev().map(|&index| (Some(index), &self.before[index].at));
         let fixed = self.setup.container.blocked.iter().map(|blocked| (None, &blocked.at));
         match boxes.chain(fixed).filter(|(_, other)| faces(other)).min_by_key(|(_, other)| gap(other)) {
             Some((index, other)) => Neighbour {
