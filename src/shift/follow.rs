@@ -22,6 +22,8 @@ pub struct Guide {
     course: Option<(usize, Stowage)>,
     /// The boxes for which the plan in force has no place.
     left: Vec<(Carton, Refusal)>,
+    /// The load as it was at the last question, which mostly needs only one more box.
+    known: Option<(Stowage, Load)>,
 }
 
 fn shape(carton: &Carton) -> [i32; 3] {
@@ -34,7 +36,7 @@ impl Guide {
     pub fn new(planned: Vec<Stowage>) -> Self {
         let ids =
             planned.iter().flat_map(|load| &load.stowed).map(|stowed| stowed.carton.id.clone()).collect();
-        Self { planned, ids, course: None, left: Vec::new() }
+        Self { planned, ids, course: None, left: Vec::new(), known: None }
     }
 
     /// The container of load `index`, from 0.
@@ -45,6 +47,27 @@ impl Guide {
     /// The answer for load `index` of the shift; `None` once the plan has nothing more to say.
     pub(super) fn decide(
         &mut self,
+        index: usize,
+        situation: &Situation<'_>,
+        effort: &dyn Effort,
+    ) -> Option<Decision> {
+        let now = situation.stowage;
+        let is_earlier =
+            |(known, _): &(Stowage, Load)| known.setup == now.setup && now.stowed.starts_with(&known.stowed);
+        let (mut known, mut load) = (self.known.take().filter(is_earlier))
+            .unwrap_or_else(|| (Stowage::empty(now.setup.clone()), Load::new(&now.setup)));
+        for stowed in &now.stowed[known.stowed.len()..] {
+            load.record(stowed);
+            known.stowed.push(stowed.clone());
+        }
+        let decision = self.decide_in(&mut load, index, situation, effort);
+        self.known = Some((known, load));
+        decision
+    }
+
+    fn decide_in(
+        &mut self,
+        load: &mut Load,
         index: usize,
         situation: &Situation<'_>,
         effort: &dyn Effort,
@@ -67,10 +90,6 @@ impl Guide {
             .copied()
             .filter(|carton| stray(carton) || due.iter().any(|due| self.is(due, carton)))
             .collect();
-        // When no more will come, the boxes that are missing must not hold up those that are here.
-        let rest = lots(if situation.ending { wanted.clone() } else { [due, strays].concat() });
-
-        let mut load = Load::of(situation.stowage);
         let steer = |guide: &Self, load: &mut Load| {
             let open = guide.open_spots(situation.stowage, load)?;
             let has_fate = |carton: &&Carton| {
@@ -80,24 +99,22 @@ impl Guide {
             };
             wanted.iter().all(has_fate).then(|| guide.choose(&open, &hand, load))
         };
-        match steer(self, &mut load) {
+        match steer(self, load) {
             Some(decision) if decision != Decision::Wait || !situation.ending => Some(decision),
             _ => {
+                // When no more will come, the boxes that are missing must not hold up those that are here.
+                let rest = lots(if situation.ending { wanted.clone() } else { [due, strays].concat() });
                 let mut plan = plan::complete(situation.stowage, &rest, effort);
                 self.left = plan.left.into_iter().map(|left| (left.lot.carton, left.reason)).collect();
                 self.course = Some((index, plan.loads.swap_remove(0)));
-                steer(self, &mut load)
+                steer(self, load)
             }
         }
     }
 
     /// Whether a box can stand for a planned one. One that the plan does not name goes by its size.
     fn is(&self, planned: &Carton, carton: &Carton) -> bool {
-        if self.ids.contains(&carton.id) && planned.id != carton.id {
-            false
-        } else {
-            shape(planned) == shape(carton)
-        }
+        shape(planned) == shape(carton) && (planned.id == carton.id || !self.ids.contains(&carton.id))
     }
 
     /// The boxes planned for this load or an earlier one that are in none yet.
