@@ -4,10 +4,14 @@
 //! sends reset codes for an unchanged frame. This sends the classic codes, and nothing for no change.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
+
+/// Fewer cells than this are cheaper to overwrite with spaces than to erase.
+const LEAST_ERASED: usize = 10;
 
 /// What is to be on the screen.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -30,19 +34,44 @@ pub fn changes(old: Option<&Picture>, new: &Picture) -> String {
             &blank
         }
     };
-    let (mut pen, mut at) = (&Cell::EMPTY, None);
+    let (mut pen, mut at, mut erased) = (&Cell::EMPTY, None, (0, 0));
     for (x, y, cell) in before.diff(&new.cells) {
-        let _ = match at {
-            Some((column, row)) if (column, row) == (x, y) => Ok(()),
-            Some((column, row)) if row == y && column < x => write!(out, "\x1b[{}C", x - column),
-            _ => write!(out, "\x1b[{};{}H", y + 1, x + 1),
+        if (y, x) < erased {
+            continue;
+        }
+        let row = |columns: Range<u16>| columns.map(|column| &new.cells[(column, y)]);
+        let _ = match at.filter(|&(column, row)| row == y && column <= x) {
+            // Writing a few cells again takes fewer bytes than stepping over them.
+            Some((column, _))
+                if x - column < 4
+                    && row(column..x).all(|cell| cell.symbol().is_ascii() && suits(pen, cell)) =>
+            {
+                row(column..x).try_for_each(|cell| out.write_str(cell.symbol()))
+            }
+            Some((column, _)) if x - column == 1 => write!(out, "\x1b[C"),
+            Some((column, _)) => write!(out, "\x1b[{}C", x - column),
+            None => write!(out, "\x1b[{};{}H", y + 1, x + 1),
         };
-        restyle(&mut out, pen, cell);
+        if !suits(pen, cell) {
+            restyle(&mut out, pen, cell);
+            pen = cell;
+        }
+        // Terminals disagree on the ground that erasing leaves, unless it is their own.
+        let blanks = row(x..new.cells.area.width)
+            .take_while(|cell| suits(&Cell::EMPTY, cell) && cell.symbol() == " ")
+            .count() as u16;
+        if (x..x + blanks).filter(|&column| before[(column, y)] != new.cells[(column, y)]).count()
+            >= LEAST_ERASED
+        {
+            let _ = write!(out, "\x1b[{blanks}X");
+            (at, erased) = (Some((x, y)), (y, x + blanks));
+            continue;
+        }
         out.push_str(cell.symbol());
         // Terminals disagree on how wide some characters are, so after one that could be wide
         // the next position is given outright.
         let narrow = cell.symbol().is_ascii() || cell.symbol().chars().all(|c| ('─'..='▟').contains(&c));
-        (pen, at) = (cell, narrow.then_some((x + 1, y)));
+        at = narrow.then_some((x + 1, y));
     }
     restyle(&mut out, pen, &Cell::EMPTY);
     if let Some(cursor) = new.cursor {
@@ -54,12 +83,19 @@ pub fn changes(old: Option<&Picture>, new: &Picture) -> String {
     out
 }
 
+/// Whether the style of `pen` would make `cell` look as it should. A bare space shows only its ground.
+fn suits(pen: &Cell, cell: &Cell) -> bool {
+    let is_bare = !(pen.modifier | cell.modifier).intersects(Modifier::UNDERLINED | Modifier::REVERSED);
+    pen.bg == cell.bg
+        && ((pen.fg, pen.modifier) == (cell.fg, cell.modifier) || (is_bare && cell.symbol() == " "))
+}
+
 fn restyle(out: &mut String, from: &Cell, to: &Cell) {
     if (from.fg, from.bg, from.modifier) == (to.fg, to.bg, to.modifier) {
         return;
     }
-    let plain = (to.fg, to.bg, to.modifier) == (Color::Reset, Color::Reset, Modifier::empty());
-    let afresh = plain || !to.modifier.contains(from.modifier);
+    let loses = |colour: fn(&Cell) -> Color| colour(from) != Color::Reset && colour(to) == Color::Reset;
+    let afresh = loses(|cell| cell.fg) || loses(|cell| cell.bg) || !to.modifier.contains(from.modifier);
     let from = if afresh { &Cell::EMPTY } else { from };
     let mut codes: Vec<String> = if afresh { vec![String::new()] } else { Vec::new() };
     let marks = [(Modifier::BOLD, 1), (Modifier::DIM, 2), (Modifier::UNDERLINED, 4), (Modifier::REVERSED, 7)];
@@ -100,6 +136,10 @@ fn colour(colour: Color, base: u8) -> String {
 
 #[cfg(test)]
 mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::seq::IndexedRandom;
+    use ratatui::layout::Rect;
     use ratatui::style::Style;
 
     use super::*;
@@ -112,5 +152,52 @@ mod tests {
         new.cells.set_string(1, 0, "X", Style::new().bold().black().on_light_yellow());
         new.cells.set_string(4, 0, "Y", Style::new().red());
         assert_eq!(changes(Some(&old), &new), "\x1b[1;2H\x1b[1;30;103mX\x1b[2C\x1b[;31mY\x1b[m");
+    }
+
+    #[test]
+    fn a_terminal_that_follows_the_changes_shows_the_picture() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+        let plain = Style::reset();
+        let styles =
+            [plain, plain, plain.red(), plain.bold().on_blue(), plain.underlined(), plain.reversed()];
+        let texts = ["箱x", "a", " ", "a b  c", "▏  ", "                "];
+        let (mut old, mut following) =
+            (None, vt100::Parser::new(3.try_into().unwrap(), 40.try_into().unwrap(), 0));
+        let mut new = Picture { cells: Buffer::empty(Rect::new(0, 0, 40, 3)), cursor: None };
+        for round in 0..2_000 {
+            // Terminals differ on the style that half of a wide character leaves, so those come last, unstyled.
+            let (texts, styles) = match round {
+                ..1_000 => (&texts[1..], &styles[..]),
+                1_000 => (&texts[1..], &styles[..1]),
+                _ => (&texts[..], &styles[..1]),
+            };
+            new.cells.reset();
+            for row in 0..3 {
+                let mut column = 0;
+                while column < 38 {
+                    let (text, style) =
+                        (texts.choose(&mut random).unwrap(), styles.choose(&mut random).unwrap());
+                    column = new.cells.set_stringn(column, row, text, 40, *style).0;
+                }
+            }
+            following.process(changes(old.as_ref(), &new).as_bytes());
+            for Position { x, y } in new.cells.area.positions() {
+                let (wanted, shown) = (&new.cells[(x, y)], following.screen().cell(y, x).unwrap());
+                if !shown.is_wide_continuation() {
+                    let marks =
+                        [Modifier::UNDERLINED, Modifier::REVERSED].map(|mark| wanted.modifier.contains(mark));
+                    assert_eq!(
+                        (shown.contents().trim(), [shown.underline(), shown.inverse()]),
+                        (wanted.symbol().trim(), marks)
+                    );
+                    assert_eq!(shown.bgcolor() == vt100::Color::Default, wanted.bg == Color::Reset);
+                    assert!(
+                        wanted.symbol() == " "
+                            || (shown.fgcolor() == vt100::Color::Default) == (wanted.fg == Color::Reset)
+                    );
+                }
+            }
+            old = Some(new.clone());
+        }
     }
 }

@@ -8,7 +8,7 @@ use ratatui::style::{Modifier, Style};
 use ratatui::text::Line;
 
 use super::Subject;
-use crate::cargo::{Cuboid, X, Z};
+use crate::cargo::{BRACE_GAP, Cuboid, X, Y, Z};
 use crate::console::theme::Theme;
 use crate::console::widgets::put;
 use crate::shift::BoxNo;
@@ -26,6 +26,12 @@ pub enum Ink {
 }
 
 impl Subject<'_> {
+    /// Whether a box is under or beside the marked one, so that the directions may name it.
+    fn is_neighbour(&self, at: &Cuboid) -> bool {
+        at.overlaps_on(&self.focus, X)
+            && [Y, Z].iter().all(|&axis| at.shared(&self.focus, axis) >= -BRACE_GAP.0)
+    }
+
     /// Blocked space, then the boxes before the cut, each with its ink.
     pub fn solids(&self) -> impl Iterator<Item = (Cuboid, Ink)> {
         let last = self.truck.numbers.last();
@@ -33,7 +39,7 @@ impl Subject<'_> {
         let boxes = self.truck.numbers.iter().zip(&self.stowage.stowed).map(move |(no, stowed)| {
             let ink = match () {
                 () if Some(no) == last => Ink::Last(*no),
-                () if stowed.at.hi[X] <= self.wall => Ink::Earlier,
+                () if stowed.at.hi[X] <= self.wall && !self.is_neighbour(&stowed.at) => Ink::Earlier,
                 () if stowed.overridden => Ink::Overridden,
                 () => Ink::ThisWall(*no),
             };
@@ -92,13 +98,8 @@ impl Canvas<'_> {
             let (left, right) = (position.x == cells.left(), position.x + 1 == cells.right());
             let base = position.y + 1 == cells.bottom();
             let symbol = match () {
-                () if solid => {
-                    if left {
-                        "▏"
-                    } else {
-                        " "
-                    }
-                }
+                () if solid && left => "▏",
+                () if solid => " ",
                 () if no.is_none() || cells.width == 1 => mark,
                 () if left => "[",
                 () if right => "]",

@@ -13,7 +13,6 @@ use crate::text;
 
 /// The cells of a line's last word.
 const DEED: usize = 7;
-const TALL: usize = 15;
 
 pub fn draw(scene: &Scene<'_>, area: Rect, buf: &mut Buffer) {
     if area.is_empty() {
@@ -41,10 +40,16 @@ pub fn draw(scene: &Scene<'_>, area: Rect, buf: &mut Buffer) {
         };
         Line::styled(text, Tone::of(line).style(theme))
     });
-    // A tall log scrolls by several lines at a time, since each scroll sends all of it again.
+    // A tall log scrolls by several lines at a time, since each scroll sends all of it again. The
+    // stride must not follow the room closely, which changes by a line or two from box to box.
+    let stride = match height {
+        ..18 => 1,
+        18..30 => 6,
+        _ => 16,
+    };
     let (room, count) = (height - dock.len(), shift.log().len() + usize::from(now.is_some()));
-    let first = count.saturating_sub(room).next_multiple_of(if room > TALL { room / 3 } else { 1 });
-    let mut lines: Vec<_> = now.into_iter().chain(logged).take(count - first).collect();
+    let first = count.saturating_sub(room).next_multiple_of(stride);
+    let mut lines: Vec<_> = now.into_iter().chain(logged).take(count.saturating_sub(first)).collect();
     lines.reverse();
     lines.resize(room, Line::default());
     lines.into_iter().chain(dock).enumerate().for_each(|(row, line)| put(buf, inside, row, line));

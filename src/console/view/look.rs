@@ -6,6 +6,8 @@ use crate::shift::{BoxNo, Shift};
 
 /// About the depth of a wall as loaders build it, and the step of a look into the load.
 const WALL: i32 = Length::cm(50).0;
+/// The boxes that tell where the wall in view starts.
+const LATEST: usize = 12;
 /// Only boxes this near the focus, along the length, give heights to step through.
 const NEAR: i32 = Length::cm(120).0;
 
@@ -59,9 +61,12 @@ impl Look {
         if let Some(depth) = self.depth {
             (focus.lo[X], focus.hi[X]) = (depth - WALL, depth);
         }
-        // Whole steps, so that the picture changes little from one box to the next.
-        let wall =
-            if truck.stowage.setup.container.pallet { 0 } else { focus.lo[X] / (WALL / 2) * (WALL / 2) };
+        // The wall in view starts where the latest boxes do on average. If it went by the one box in
+        // hand, much of the picture would change colour with every scan.
+        let latest = truck.stowage.stowed.iter().rev().take(if cut == i32::MAX { LATEST } else { 0 });
+        let starts: Vec<i32> = latest.map(|stowed| stowed.at.lo[X]).chain([focus.lo[X]]).collect();
+        let mean = starts.iter().map(|start| start / starts.len() as i32).sum();
+        let wall = if truck.stowage.setup.container.pallet { 0 } else { mean };
         Some(Subject { truck, stowage: &truck.stowage, marked, cut, wall, focus })
     }
 }

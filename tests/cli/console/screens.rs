@@ -66,10 +66,17 @@ fn colours_keep_to_sixteen_and_no_color_has_none_yet_the_box_stands_out() {
 
 #[test]
 fn an_idle_screen_writes_nothing_and_a_box_costs_under_4_kb() {
+    costs_little("default", 80, 24);
+    // A large screen comes nearer the limit, so its load is one that no training changes.
+    costs_little("dbl", 160, 50);
+}
+
+fn costs_little(policy: &str, columns: u16, rows: u16) {
     let site = Site::new();
     let feed = project("samples/parcels.csv");
-    let args = ["-c", "cn-4.2", "--feed", &feed, "--speed", "0", "--budget", "0", "--unicode"];
-    let mut console = Terminal::start(&site, &args, 80, 24);
+    let args =
+        ["-c", "cn-4.2", "--feed", &feed, "--speed", "0", "--budget", "0", "--unicode", "--policy", policy];
+    let mut console = Terminal::start(&site, &args, columns, rows);
     console.directed(1).settled();
     for no in 2..120 {
         let before = console.bytes().len();
