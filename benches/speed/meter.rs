@@ -28,14 +28,15 @@ const RSS_UNIT: f64 = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
 #[derive(Debug, Clone, Default)]
 pub struct Reading {
     pub time: Duration,
-    megabytes: f64,
+    pub megabytes: Option<f64>,
     /// What else was measured, shown after the time.
     pub note: String,
 }
 
 impl fmt::Display for Reading {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}{} | {:.0} MB", shown(self.time), self.note, self.megabytes)
+        let memory = self.megabytes.map(|megabytes| format!("{megabytes:.0} MB")).unwrap_or_default();
+        write!(out, "{}{} | {memory}", shown(self.time), self.note)
     }
 }
 
@@ -123,7 +124,11 @@ impl Bench {
         let text = std::fs::read(self.path(READING)).context("the run left no reading")?;
         std::fs::remove_file(self.path(READING))?;
         let [seconds, bytes]: [f64; 2] = serde_json::from_slice(&text)?;
-        Ok(Reading { time: Duration::from_secs_f64(seconds), megabytes: bytes / 1e6, note: String::new() })
+        Ok(Reading {
+            time: Duration::from_secs_f64(seconds),
+            megabytes: Some(bytes / 1e6),
+            note: String::new(),
+        })
     }
 
     pub fn forget_new(&self) -> Result<()> {

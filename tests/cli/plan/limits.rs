@@ -7,7 +7,7 @@ use stowline::cargo::{
     Up, Weight, X,
 };
 use stowline::effort::Steps;
-use stowline::plan::{self, CENTRED, Lot, Mass};
+use stowline::plan::{self, Lot};
 
 use super::{assert_sound, assortment, bare, count, lot, one_load, only, planned, weighing};
 
@@ -18,8 +18,11 @@ fn cuboid(corner: [i32; 3], extent: [i32; 3]) -> Cuboid {
 }
 
 fn offset(load: &Stowage) -> f64 {
-    Mass::of(load).offset(&load.setup.container)[X]
+    load.centre_of_gravity().unwrap()[X] / f64::from(load.setup.container.size.length().0) - 0.5
 }
+
+/// The manual's promise: within 5% of the middle.
+const CENTRED: f64 = 0.05;
 
 #[test]
 fn every_set_of_rules_fills_well_and_search_adds_to_it() {
