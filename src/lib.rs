@@ -30,8 +30,7 @@ pub mod online;
 pub mod plan;
 
 mod cli;
-#[doc(hidden)]
-pub mod console;
+mod console;
 #[cfg(feature = "dispatch")]
 mod dispatch;
 mod input;
@@ -40,8 +39,7 @@ mod load;
 mod nn;
 mod pick;
 mod report;
-#[doc(hidden)]
-pub mod shift;
+mod shift;
 mod text;
 
 // The binary's way in, and no part of the library.

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -11,7 +11,7 @@ use rand::seq::SliceRandom;
 use super::options::{LoadArgs, LookArgs, PackerArgs, SearchArgs, Site, plan_name, read_shift};
 use crate::cargo::Units;
 use crate::console::ledger::{Ledger, LedgerError};
-use crate::console::{self, Brains, Dock, Keymap, Supply, terminal};
+use crate::console::{self, Brains, Dock, Keymap, Parting, Supply, terminal};
 use crate::input::catalogue::Catalogue;
 use crate::input::feed::{Script, Source};
 use crate::journal::{Fault, JournalError};
@@ -115,8 +115,8 @@ pub fn run(mut args: ConsoleArgs) -> Result<()> {
     };
     let brains = Brains { packer: Packer::new(packing.options), guide, pool: args.search.pool()? };
     let (ledger, busy) = open(&path, args.watch)?;
-    let shift = console::run(dock, ledger, busy, brains)?;
-    take_leave(&path, &shift, resumed.is_none() && !busy)
+    let parting = console::run(dock, ledger, busy, brains)?;
+    take_leave(&path, &parting, resumed.is_none() && !busy)
 }
 
 /// The journal to use, its shift so far, and the shift before it if that is not resumed.
@@ -202,13 +202,29 @@ fn open(path: &Path, watch: bool) -> Result<(Ledger, bool)> {
 }
 
 /// Says where the shift is kept, or drops its new journal if nothing happened.
-fn take_leave(path: &Path, shift: &Shift, made_here: bool) -> Result<()> {
-    if made_here && shift.trucks().is_empty() && shift.parcels().next().is_none() && !shift.is_attended() {
+fn take_leave(path: &Path, parting: &Parting, made_here: bool) -> Result<()> {
+    let Parting { shift, unsaved, kept_in } = parting;
+    let is_empty = shift.trucks().is_empty() && shift.parcels().next().is_none() && unsaved.is_empty();
+    if made_here && is_empty && !shift.is_attended() {
         return Ok(std::fs::remove_file(path)?);
     }
     let placed = words::boxes(shift.trucks().iter().map(|truck| truck.numbers.len()).sum());
-    let name = path.display().to_string();
     // After a hang-up there is nobody to tell.
-    let _ = writeln!(std::io::stdout(), "{placed} placed. The shift is kept in {}", text::safe(&name));
-    Ok(())
+    let tell = |line: &str| _ = writeln!(std::io::stdout(), "{}", text::safe(line));
+    tell(&format!("{placed} placed. The shift is kept in {}", path.display()));
+    let count = words::boxes(unsaved.len());
+    match kept_in {
+        _ if unsaved.is_empty() => Ok(()),
+        Some(file) => bail!(
+            "the journal lacks the scans of {count}. They are in {}, and join the queue when the shift is \
+             resumed on this machine",
+            file.display()
+        ),
+        None => {
+            unsaved.iter().for_each(|scan| tell(scan));
+            bail!(
+                "the journal lacks the scans of {count}, listed above. Scan them again when it can be written"
+            )
+        }
+    }
 }

@@ -8,7 +8,7 @@ use crate::input::feed::{Assembler, Feed, Message, Source, State};
 use crate::shift::Bookmark;
 
 /// The lines that a live feed may be ahead before its sender is held back.
-const BACKLOG: usize = 1024;
+pub const BACKLOG: usize = 1024;
 /// What a pipe or a file delivers this soon after the start was written earlier, at unknown times.
 const CATCHING_UP: Duration = Duration::from_secs(1);
 
@@ -30,6 +30,13 @@ pub struct Delivery {
     pub scanned: Option<Instant>,
     /// Where a feed that can be read again stands after this line.
     pub bookmark: Option<Bookmark>,
+}
+
+impl Delivery {
+    /// A line that came through the terminal.
+    pub fn typed(text: impl Into<String>) -> Self {
+        Self { feed: None, text: text.into(), scanned: None, bookmark: None }
+    }
 }
 
 enum Lines {

@@ -1,7 +1,6 @@
 //! Plays anything that has steps, with the same keys: play, pause, step, seek, speed and search.
 
 use std::io;
-
 use std::time::{Duration, Instant};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};

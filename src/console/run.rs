@@ -1,7 +1,7 @@
 //! The console's event loop: take what has come, do what is due, save, and only then draw.
 
+use std::path::PathBuf;
 use std::sync::Arc;
-
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -25,9 +25,18 @@ pub struct Brains {
     pub pool: ThreadPool,
 }
 
-/// Runs the console until the loader leaves or the terminal goes, and gives the shift as it stands.
+/// How things stood when the console ended.
+pub struct Parting {
+    pub shift: Shift,
+    /// The scans that the journal lacks.
+    pub unsaved: Vec<String>,
+    /// The file from which the next console will take them in.
+    pub kept_in: Option<PathBuf>,
+}
+
+/// Runs the console until the loader leaves or the terminal goes.
 /// With `busy`, the ledger is read-only because another writer has it.
-pub fn run(dock: Dock, ledger: Ledger, busy: bool, brains: Brains) -> Result<Shift> {
+pub fn run(dock: Dock, ledger: Ledger, busy: bool, brains: Brains) -> Result<Parting> {
     let mut inbox = Inbox::new()?;
     let wake = inbox.waker();
     let adviser = Adviser::start(brains.packer, brains.guide, brains.pool, wake.clone());
@@ -37,7 +46,7 @@ pub fn run(dock: Dock, ledger: Ledger, busy: bool, brains: Brains) -> Result<Shi
     loop {
         app.turn(Instant::now());
         if app.signals.leave {
-            return Ok(app.shift().clone());
+            return Ok(app.part());
         }
         if std::mem::take(&mut app.signals.redraw) {
             screen.forget();

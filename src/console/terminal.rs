@@ -125,3 +125,34 @@ fn write_pictures(orders: &Receiver<Order>, out: &Mutex<Option<File>>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    #[test]
+    #[ignore = "it panics on purpose, in the terminal that the next test gives it"]
+    fn panics_in_a_thread() {
+        if std::env::var_os("ON_PURPOSE").is_some() {
+            let _screen = Screen::enter(&mut Inbox::new().unwrap()).unwrap();
+            assert!(std::thread::spawn(|| panic!("on purpose")).join().is_err());
+        }
+    }
+
+    #[test]
+    fn a_panic_restores_the_terminal_before_it_speaks() {
+        let pair = portable_pty::native_pty_system().openpty(portable_pty::PtySize::default()).unwrap();
+        let mut shell = portable_pty::CommandBuilder::new("/bin/sh");
+        shell.args(["-c", r#"ON_PURPOSE=1 "$0" --ignored --nocapture panics_in_a_thread; /bin/stty -a"#]);
+        shell.arg(std::env::current_exe().unwrap());
+        let mut child = pair.slave.spawn_command(shell).unwrap();
+        drop(pair.slave);
+        let mut said = String::new();
+        pair.master.try_clone_reader().unwrap().read_to_string(&mut said).unwrap();
+        child.wait().unwrap();
+        let order = [ENTER, LEAVE, "on purpose", "icanon"].map(|part| said.rfind(part));
+        assert!(order[0].is_some() && order.is_sorted() && !said.contains("-icanon"), "{said:?}");
+    }
+}

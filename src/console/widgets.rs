@@ -67,6 +67,7 @@ pub fn keep_to_ascii(buf: &mut Buffer) {
 }
 
 /// The picture as plain text, without trailing spaces.
+#[cfg(any(test, feature = "dispatch"))]
 pub fn text_of(buf: &Buffer) -> String {
     let row = |cells: &[ratatui::buffer::Cell]| {
         let (mut text, mut column) = (String::new(), 0);

@@ -51,7 +51,7 @@ pub struct Terms {
 pub struct Bookmark {
     pub lines: usize,
     /// Of those lines, so that another file under the same name is read from its start.
-    digest: u32,
+    pub digest: u32,
 }
 
 impl Bookmark {

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 use crate::cargo::{Carton, Cuboid, Length, Refusal, Stowage, Weight, X};
 pub use apply::{ShiftError, check_setup};
-pub use correct::{EditError, Side, beside, nudge, set_down};
+pub use correct::{Side, beside, nudge, set_down};
 pub use event::{Advice, Bookmark, BoxNo, Event, Terms, plan_events};
 pub use follow::Guide;
 pub use question::{Question, Subject};

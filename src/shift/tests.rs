@@ -3,6 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::correct::EditError;
 use super::*;
 use crate::cargo::{Container, Setup, Size, Units, Y, Z};
 use crate::load::{Breach, Load};

@@ -55,12 +55,7 @@ impl App {
         let (lines, rest) = text.rsplit_once(['\r', '\n']).unwrap_or(("", text));
         if !self.ledger.is_read_only() {
             let whole = lines.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
-            self.held.extend(whole.map(|line| Delivery {
-                feed: None,
-                text: line.into(),
-                scanned: None,
-                bookmark: None,
-            }));
+            self.held.extend(whole.map(Delivery::typed));
         }
         rest.chars().for_each(|letter| self.field.insert(if letter == '\t' { ' ' } else { letter }));
     }
@@ -118,7 +113,7 @@ impl App {
             Some((no, _)) if self.confirm_by_scan()? => self.take(no),
             Some((no, _)) => bail!("box {no} is on the dock; first confirm the box in hand"),
             None if entry.size.is_none() => {
-                self.unsaved.push(Delivery { feed: None, text: text.into(), scanned: None, bookmark: None });
+                self.unsaved.push(Delivery::typed(text));
                 self.confirm_by_scan()?;
                 self.deferred.remove(text);
                 self.record(Event::Unknown { scan: text.into() })?;
@@ -129,7 +124,7 @@ impl App {
             }
             None if !bare && queried.as_ref() != Some(&entry) && self.query(&entry) => Ok(()),
             None => {
-                self.unsaved.push(Delivery { feed: None, text: text.into(), scanned: None, bookmark: None });
+                self.unsaved.push(Delivery::typed(text));
                 self.admit(&entry)
             }
         }

@@ -11,6 +11,7 @@ mod mirror;
 mod moving;
 mod pages;
 mod prompts;
+mod saving;
 mod screen;
 
 use std::collections::VecDeque;
@@ -28,16 +29,14 @@ use super::field::{Field, Stroke};
 use super::inbox::Input;
 use super::keymap::Keymap;
 use super::ledger::Ledger;
+use super::rescue::Rescue;
 use super::theme::Theme;
 use super::view::{Look, Page, Tone};
 use crate::cargo::{Carton, Cuboid, Setup, Units};
 use crate::input::catalogue::Catalogue;
 use crate::input::line::Entry;
-use crate::journal::Fault;
+use crate::report::words;
 use crate::shift::{BoxNo, Deed, Event, Shift, Terms};
-
-/// How often a journal that cannot be written is tried again.
-const RETRY: Duration = Duration::from_secs(1);
 
 /// Turns a container's name or sizes into a setup.
 pub type SetupOf = Box<dyn Fn(&str) -> Result<Setup>>;
@@ -121,6 +120,7 @@ pub struct App {
     /// The lines whose events are not saved yet, and those that wait to be taken in.
     unsaved: Vec<Delivery>,
     held: VecDeque<Delivery>,
+    rescue: Rescue,
     /// When to try again, while the journal cannot be written.
     retry: Option<Instant>,
     pub signals: Signals,
@@ -163,6 +163,7 @@ impl App {
             deferred: FxHashSet::default(),
             unsaved: Vec::new(),
             held: VecDeque::new(),
+            rescue: Rescue::default(),
             retry: None,
             signals: Signals::default(),
         };
@@ -196,6 +197,13 @@ impl App {
         notes.extend(
             resumed.then(|| if takeover { "You have taken over." } else { "Shift resumed." }.to_owned()),
         );
+        self.rescue = Rescue::of(self.ledger.path());
+        // After a takeover, the other console says itself which of its scans did not count.
+        let rescued = if takeover { Vec::new() } else { self.rescue.recover() };
+        if !rescued.is_empty() {
+            notes.push(format!("Queued from scans that were not saved: {}.", words::boxes(rescued.len())));
+        }
+        self.held.extend(rescued.into_iter().map(Delivery::typed));
         self.notice = Some((Tone::Plain, notes.join(" ")));
         Ok(())
     }
@@ -248,7 +256,7 @@ impl App {
     fn complain(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
             let text = format!("{error:#}");
-            let text = if text.ends_with(['.', '?']) { text } else { crate::report::words::sentence(&text) };
+            let text = if text.ends_with(['.', '?']) { text } else { words::sentence(&text) };
             self.notice = Some((Tone::Error, text));
             self.signals.bell = true;
         }
@@ -274,55 +282,5 @@ impl App {
                 },
             },
         }
-    }
-
-    /// Puts this turn's events on the disk. If that fails they never happened, and their scans are
-    /// taken in again later.
-    fn save(&mut self, now: Instant) {
-        let wrote = self.ledger.has_unsaved();
-        let Err(error) = self.ledger.save() else {
-            self.unsaved.clear();
-            if wrote && self.retry.take().is_some() {
-                self.say("The journal can be written again.");
-            }
-            return;
-        };
-        for delivery in std::mem::take(&mut self.unsaved).into_iter().rev() {
-            self.held.push_front(delivery);
-        }
-        (self.last_own, self.last_barcode) = (None, None);
-        self.mirror.clear();
-        self.flow.forget();
-        self.look.follow();
-        self.enter(Mode::Loading);
-        if matches!(error.fault, Fault::TakenOver) {
-            return self.stand_down();
-        }
-        self.signals.bell |= self.retry.replace(now + RETRY).is_none();
-        let text =
-            format!("NOT SAVED: {}. Nothing counts until that is put right; scans are held.", error.fault);
-        self.notice = Some((Tone::Error, text));
-    }
-
-    /// The journal is no longer this console's: another has it, or it has gone.
-    fn stand_down(&mut self) {
-        let Ok(ledger) = Ledger::watch(self.ledger.path()) else {
-            self.retry = Some(Instant::now() + RETRY);
-            let text =
-                format!("NOT SAVED: {} was moved or deleted; put it back.", self.ledger.path().display());
-            self.notice = Some((Tone::Error, text));
-            return;
-        };
-        (self.ledger, self.retry) = (ledger, None);
-        // The new writer needs the ports.
-        self.taps.clear();
-        self.adviser.rest();
-        self.flow.forget();
-        self.look.follow();
-        self.enter(Mode::Loading);
-        let lost = std::mem::take(&mut self.held).len();
-        let lost =
-            if lost > 0 { format!(" The last {lost} scanned here did not count.") } else { String::new() };
-        self.warn(format!("Another console has taken over.{lost}"));
     }
 }

@@ -5,7 +5,7 @@ use stowline::cargo::{Cuboid, Size};
 use super::*;
 
 fn spot(site: &Site) -> Cuboid {
-    saved(site).hand().unwrap().spot().unwrap()
+    saved(site).spot()
 }
 
 #[test]
@@ -33,15 +33,18 @@ fn a_box_is_put_elsewhere_by_arrows_or_neighbour_and_an_overlap_is_refused() {
         .send(RIGHT)
         .send(DOWN)
         .line("yes", "1 placed");
-    assert_eq!(saved(&site).stowages()[0].stowed[0].at.lo, [200_000, 200_000, 0]);
+    assert_eq!(saved(&site).places()[0][0].lo, [200_000, 200_000, 0]);
     console.scan("40x40x40", 2).send(f(3)).line("30 30 0", "IMPOSSIBLE").line("yes", "It cannot be there");
     console.line("on last", "on the last box").line("yes", "2 placed");
     console
         .scan("30x30x30", 3)
         .line("elsewhere 300 100 80", "UNSAFE: it would rest on nothing")
         .line("yes", "an override");
-    let stowed = &saved(&site).stowages()[0].stowed;
-    assert_eq!((stowed[1].at.lo[2], stowed[1].overridden, stowed[2].overridden), (500_000, false, true));
+    let breaches: Vec<Option<String>> = saved(&site).events("place", "/breach");
+    assert_eq!(
+        (saved(&site).places()[0][1].lo[2], breaches[1].is_some(), breaches[2].is_some()),
+        (500_000, false, true)
+    );
     console.line("close", "box 3 (30x30x30)");
 }
 
@@ -103,8 +106,8 @@ fn an_edit_finds_a_new_spot_but_never_moves_a_placed_box() {
         .line("edit a 55x40x30 9kg", "its spot still holds")
         .wait_for("9 of 28,180 kg");
     console.line("edit a 900x40x30", "Box 1 is unchanged");
-    let stowed = &saved(&site).stowages()[0].stowed[0];
-    assert_eq!((stowed.at.lo, stowed.carton.size), (corner, Size::cm(55, 40, 30)));
+    assert_eq!(saved(&site).places()[0][0].lo, corner);
+    assert_eq!(saved(&site).events("edit", "/carton/size").pop(), Some(Size::cm(55, 40, 30)));
 }
 
 #[test]
@@ -131,7 +134,7 @@ fn a_box_is_found_by_the_end_of_its_label_or_removed() {
         .line("find nobody", "There is no box \"nobody\"")
         .line("no", "PUT")
         .line("remove", "Box 2 is off this shift");
-    assert!(saved(&site).leftovers().is_empty());
+    assert_eq!(saved(&site).report["left"], serde_json::json!([]));
 }
 
 #[test]
@@ -140,5 +143,5 @@ fn a_box_that_was_just_confirmed_can_still_be_put_elsewhere() {
     console.scan("50x50x50", 1).line("elsewhere 0 0 0", "Safe here").line("yes", "1 placed");
     // Its own old place is no obstacle.
     console.line("elsewhere 10 10 0", "Safe here").line("yes", "Box 1 is in");
-    assert_eq!(saved(&site).stowages()[0].stowed[0].at.lo, [100_000, 100_000, 0]);
+    assert_eq!(saved(&site).places()[0][0].lo, [100_000, 100_000, 0]);
 }

@@ -26,9 +26,8 @@ fn a_file_steps_and_then_plays_to_the_first_refusal_with_boxes_on_the_floor() {
         .send(&"\x1b[5~".repeat(11))
         .send("\x10")
         .wait_for("Paused at a refusal");
-    let shift = saved(&site);
-    assert!(shift.floor().count() == 3 && shift.trucks()[0].fill() > 0.4);
-    console.wait_for("Spot 3:");
+    assert!(saved(&site).report["loads"][0]["fill"].as_f64() > Some(0.4));
+    console.wait_for("Spot 1:").wait_for("Spot 2:").wait_for("Spot 3:");
     site.ok(&["check", JOURNAL]);
 }
 
@@ -66,10 +65,7 @@ fn a_growing_file_resumes_where_it_stopped() {
     assert!(start(&site, &args).directed(1).line("yes", "1 placed").send(f(10)).finish());
     writeln!(file, "b 50x40x30").unwrap();
     start(&site, &args).directed(2);
-    assert_eq!(
-        saved(&site).parcels().map(|(_, parcel)| parcel.carton.id.as_str()).collect::<Vec<_>>(),
-        ["a", "b"]
-    );
+    assert_eq!(saved(&site).arrived(), ["a", "b"]);
 }
 
 #[test]
@@ -86,7 +82,7 @@ fn a_dimensioner_on_tcp_sends_split_frames_drops_and_comes_back() {
     device.accept().unwrap().0.write_all("10x10x10\r\n".repeat(300).as_bytes()).unwrap();
     drop(device);
     console.wait_for("Queue 300:").wait_for("feed DOWN");
-    assert_eq!(saved(&site).parcels().count(), 301);
+    assert_eq!(saved(&site).arrived().len(), 301);
 }
 
 #[test]
@@ -105,7 +101,7 @@ fn a_scanner_that_calls_in_can_run_a_load_with_command_barcodes() {
         writeln!(scanner, "{scan}").unwrap();
         console.wait_for(wanted);
     }
-    assert!(saved(&site).open_truck().is_none());
+    assert_eq!(saved(&site).events::<String>("close", "/event").len(), loaded(&site).len());
 }
 
 #[test]

@@ -5,12 +5,12 @@ mod feeds;
 mod plans;
 mod replay;
 mod safety;
+pub mod saved;
 mod scans;
 mod screens;
 mod settings;
 
-use stowline::console::ledger::Ledger;
-use stowline::shift::Shift;
+use saved::Saved;
 
 use crate::support::Site;
 use crate::support::terminal::Terminal;
@@ -46,14 +46,13 @@ fn loading(args: &[&str]) -> (Site, Terminal) {
 }
 
 /// The shift as its journal has it.
-fn saved(site: &Site) -> Shift {
-    Ledger::watch(&site.folder().join(JOURNAL)).unwrap().shift().clone()
+fn saved(site: &Site) -> Saved {
+    Saved::read(site, JOURNAL)
 }
 
 /// The ids of each load.
 fn loaded(site: &Site) -> Vec<Vec<String>> {
-    let loads = saved(site).stowages();
-    loads.into_iter().map(|load| load.stowed.into_iter().map(|stowed| stowed.carton.id).collect()).collect()
+    saved(site).ids()
 }
 
 impl Terminal {

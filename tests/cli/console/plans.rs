@@ -20,8 +20,8 @@ fn tower(length: &str) -> (Site, Vec<String>) {
         "--output",
         "plan.jsonl",
     ]);
-    let plan = Ledger::watch(&site.folder().join("plan.jsonl")).unwrap().shift().stowages();
-    (site, plan[0].stowed.iter().map(|stowed| stowed.carton.id.clone()).collect())
+    let ids = Saved::read(&site, "plan.jsonl").ids().remove(0);
+    (site, ids)
 }
 
 #[test]
@@ -60,17 +60,16 @@ fn a_whole_plan_scanned_backwards_comes_out_as_planned() {
         "id,length,width,height,quantity\nKIND-A,60,40,30,25\nKIND-B,45,45,50,20\nKIND-C,30,25,20,30\n",
     );
     site.ok(&["plan", "boxes.csv", "-c", "160x130x130", "--budget", "0", "--output", "plan.jsonl"]);
-    let plan = Ledger::watch(&site.folder().join("plan.jsonl")).unwrap().shift().stowages();
-    let scans = plan.iter().map(|load| {
-        load.stowed.iter().rev().map(|stowed| stowed.carton.id.clone() + "\n").collect::<String>()
-    });
+    let plan = Saved::read(&site, "plan.jsonl");
+    let scans =
+        plan.ids().into_iter().map(|ids| ids.into_iter().rev().map(|id| id + "\n").collect::<String>());
     site.run(
         &["pack", "--plan", "plan.jsonl", "--journal", JOURNAL, "--budget", "0"],
         scans.collect::<Vec<_>>().join("close\n"),
     );
-    let places = |loads: &[stowline::cargo::Stowage]| -> Vec<std::collections::BTreeSet<_>> {
-        loads.iter().map(|load| load.stowed.iter().map(|stowed| stowed.at).collect()).collect()
+    let places = |saved: &Saved| -> Vec<_> {
+        saved.places().into_iter().map(std::collections::BTreeSet::from_iter).collect()
     };
-    assert!(plan.len() > 1);
-    assert_eq!(places(&saved(&site).stowages()), places(&plan));
+    assert!(plan.ids().len() > 1);
+    assert_eq!(places(&saved(&site)), places(&plan));
 }

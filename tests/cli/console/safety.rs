@@ -1,4 +1,4 @@
-//! Nothing lost: hang-ups, kills, full disks, takeovers and panics.
+//! Nothing lost: hang-ups, kills, full disks and takeovers.
 
 use std::os::unix::fs::PermissionsExt;
 
@@ -16,7 +16,7 @@ fn is_restored(screen: &vt100::Screen) -> bool {
 fn after_a_hang_up_and_a_torn_line_it_asks_about_the_same_box_and_spot() {
     let (site, mut console) = loading(&[]);
     console.scan("a 60x40x30", 1).scan("b 50x40x30", 2).send(f(2)).wait_for("Spot 2 of");
-    let hand = saved(&site).hand().cloned();
+    let spot = saved(&site).spot();
     assert!(console.signal(Signal::HUP).finish());
     console.wait_until("a restored terminal", is_restored);
     let path = site.write(JOURNAL, site.read(JOURNAL) + "{\"event\":\"place\",\"box\":2,\"at\":[0,");
@@ -25,7 +25,7 @@ fn after_a_hang_up_and_a_torn_line_it_asks_about_the_same_box_and_spot() {
     let mut console = start(&site, &[]);
     // A scan is no answer.
     console.wait_for("Did box 2 go in").line("c 40x40x30", "Box 3 is queued");
-    assert_eq!(saved(&site).hand().cloned(), hand);
+    assert_eq!(saved(&site).spot(), spot);
     console.scan("yes", 3);
     assert_eq!(loaded(&site), [["a", "b"]]);
 }
@@ -58,17 +58,48 @@ fn kills_at_random_moments_lose_and_double_nothing_that_was_shown() {
 }
 
 #[cfg(target_os = "linux")]
-#[test]
-fn on_a_full_disk_nothing_counts_and_the_scan_is_held() {
+mod full_disk {
     use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
-    let (site, mut console) = loading(&[]);
-    console.scan("a 60x40x30", 1);
-    let full = Rlimit { current: Some(site.read(JOURNAL).len() as u64 + 20), ..getrlimit(Resource::Fsize) };
-    let roomy = prlimit(Some(console.pid()), Resource::Fsize, full).unwrap();
-    console.line("b 50x40x30", "NOT SAVED: ").wait_for("0 placed").directed(1);
-    prlimit(Some(console.pid()), Resource::Fsize, roomy).unwrap();
-    console.wait_for("can be written again").wait_for("Queue 1: 2").scan("yes", 2);
-    assert_eq!(loaded(&site), [["a"]]);
+
+    use super::*;
+
+    /// A console with one box in hand and a second scanned, which may write no file past `bytes`.
+    fn stuck(bytes: impl Fn(&Site) -> usize) -> (Site, Terminal) {
+        let (site, mut console) = loading(&[]);
+        console.scan("a 60x40x30", 1);
+        let full = Rlimit { current: Some(bytes(&site) as u64), ..getrlimit(Resource::Fsize) };
+        prlimit(Some(console.pid()), Resource::Fsize, full).unwrap();
+        console.line("b 50x40x30", "NOT SAVED: ").wait_for("0 placed").directed(1);
+        (site, console)
+    }
+
+    fn just_past_the_journal(site: &Site) -> usize {
+        site.read(JOURNAL).len() + 20
+    }
+
+    #[test]
+    fn nothing_counts_and_the_scan_is_held() {
+        let (site, mut console) = stuck(just_past_the_journal);
+        prlimit(Some(console.pid()), Resource::Fsize, getrlimit(Resource::Fsize)).unwrap();
+        console.wait_for("can be written again").wait_for("Queue 1: 2").scan("yes", 2);
+        assert_eq!(loaded(&site), [["a"]]);
+    }
+
+    #[test]
+    fn a_held_scan_outlives_a_kill_and_is_taken_in_once() {
+        let (site, mut console) = stuck(just_past_the_journal);
+        console.wait_for("later: 1 box").signal(Signal::KILL).finish();
+        assert!(start(&site, &[]).wait_for("not saved: 1 box").wait_for("Queue 1: 2").send(f(10)).finish());
+        assert!(start(&site, &[]).wait_for("Shift resumed").send(f(10)).finish());
+        assert_eq!(saved(&site).arrived(), ["a", "b"]);
+    }
+
+    #[test]
+    fn with_no_room_anywhere_leaving_lists_the_scans_and_fails() {
+        let (_site, mut console) = stuck(|_| 10);
+        assert!(!console.wait_for("open: 1 box").send(f(10)).finish());
+        console.wait_for("b 50x40x30\n").wait_for("Scan them again");
+    }
 }
 
 #[test]
@@ -90,25 +121,5 @@ fn a_second_loader_takes_over_while_a_supervisor_watches() {
         .wait_for("1 placed")
         .line("c 40x40x30", "This screen is read-only");
     supervisor.wait_for("taken over").wait_for("1 placed").send(f(8)).send(f(10)).finish();
-    assert_eq!((loaded(&site), saved(&site).parcels().count()), (vec![vec!["a".to_owned()]], 1));
-}
-
-#[test]
-#[ignore = "it panics on purpose, in the terminal that the next test gives it"]
-fn panics_in_a_thread() {
-    if std::env::var_os("ON_PURPOSE").is_some() {
-        let mut inbox = stowline::console::inbox::Inbox::new().unwrap();
-        let _screen = stowline::console::terminal::Screen::enter(&mut inbox).unwrap();
-        assert!(std::thread::spawn(|| panic!("on purpose")).join().is_err());
-    }
-}
-
-#[test]
-fn a_panic_restores_the_terminal_before_it_speaks() {
-    let tests = std::env::current_exe().unwrap();
-    let line =
-        format!("ON_PURPOSE=1 '{}' --ignored --nocapture panics_in_a_thread; /bin/stty -a", tests.display());
-    let mut terminal = Terminal::shell(&Site::new(), &line, 200, 60);
-    terminal.wait_for(" icanon").wait_for("on purpose").wait_until("a restored terminal", is_restored);
-    assert!(String::from_utf8_lossy(&terminal.bytes()).contains("\x1b[?1049h"));
+    assert_eq!((loaded(&site), saved(&site).arrived().len()), (vec![vec!["a".to_owned()]], 1));
 }

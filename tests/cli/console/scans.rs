@@ -31,14 +31,14 @@ fn a_bad_line_stays_and_can_be_finished_or_scanned_over() {
     let (site, mut console) = loading(&[]);
     console.line("60x40", "A size is missing").wait_for("> 60x40").scan("x30", 1);
     console.line("5x", "> 5x").scan(SSCC_LABEL, 2).line(&"9".repeat(5000), "over the limit of 4096 bytes");
-    assert_eq!(saved(&site).parcels().count(), 2);
+    assert_eq!(saved(&site).arrived().len(), 2);
 }
 
 #[test]
 fn odd_figures_are_queried_and_a_huge_box_is_refused() {
     let (site, mut console) = loading(&[]);
     console.line("600x400x300", "600 cm is very long");
-    assert_eq!(saved(&site).parcels().count(), 0);
+    assert_eq!(saved(&site).arrived().len(), 0);
     console.line("yes", "REFUSED: too big for the door, which is 234 cm wide");
     console
         .scan("80x60x50 31kg fragile up stop=2", 2)
@@ -56,7 +56,7 @@ fn a_double_scan_beeps_and_changes_nothing() {
     assert!(console.bytes().contains(&7));
     let product = "]Q301095212340000133102001200311200006031220000403132000030";
     console.line(&format!("{product}\r{product}"), "Double scan. Box 3");
-    assert_eq!((saved(&site).parcels().count(), loaded(&site)[0].len()), (3, 2));
+    assert_eq!((saved(&site).arrived().len(), loaded(&site)[0].len()), (3, 2));
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn frames_are_not_hotkeys_and_a_failed_measurement_places_nothing() {
     let (site, mut console) = loading(&[]);
     console.send("\x02MAH000001,L060.0,W040.0,H030.0,M,K012.50,D012.00,M,F6000,I\x03\r\n").directed(1);
     console.send("\x02MNHM\x03\r\n").wait_for("Measurement failed");
-    assert_eq!((saved(&site).parcels().count(), loaded(&site)[0].len()), (1, 0));
+    assert_eq!((saved(&site).arrived().len(), loaded(&site)[0].len()), (1, 0));
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_paste_is_queued_and_is_never_a_command() {
         .send("\x1b[200~a 60x40x30\nb 50x40x30\nleave\nc 40x40x30\n\x1b[201~")
         .directed(1)
         .wait_for("Queue 2: 2 3");
-    assert_eq!(saved(&site).unknown()[0].0, "leave");
+    assert_eq!(saved(&site).events::<String>("unknown", "/scan")[0], "leave");
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn the_sample_sets_up_a_van_with_its_own_rules_and_keys() {
             .wait_for("HEAVY")
             .wait_for("Ctrl-Z Undo");
         console.send("\x1a").wait_for("never scanned");
-        let setup = saved(&site).stowages().remove(0).setup;
+        let setup = saved(&site).setup();
         assert_eq!((setup.container.blocked.len(), setup.container.payload), (2, Some(Weight::kg(1100))));
         assert_eq!((setup.rules.reach, setup.rules.span), (Some(Length::cm(50)), Rules::DOCK.span));
     }
@@ -37,7 +37,7 @@ fn a_flag_wins_over_the_settings_whose_numbers_keep_their_own_units() {
         site.run(&["pack", "--journal", JOURNAL, "--units", "in", "--rules", "free"], "").code,
         Some(0)
     );
-    let setup = saved(&site).stowages().remove(0).setup;
+    let setup = saved(&site).setup();
     assert_eq!(
         (setup.container.payload, setup.container.clearance),
         (Some(Weight::kg(19_000)), Length::mm(10))

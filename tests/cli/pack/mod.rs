@@ -6,8 +6,8 @@ use std::process::Stdio;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
-use stowline::console::ledger::Ledger;
 
+use crate::console::saved::{Saved, place};
 use crate::support::terminal::Terminal;
 use crate::support::{Site, project};
 
@@ -148,14 +148,12 @@ fn two_hundred_kills_lose_and_double_no_box() {
                 replies.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["place"][0].clone()),
             );
         }
-        let stowed = Ledger::watch(&site.folder().join(journal)).unwrap().shift().stowages().remove(0).stowed;
-        assert!(stowed.len() >= confirmed.len() && !confirmed.is_empty());
-        for (number, stowed) in stowed.iter().enumerate() {
-            assert_eq!(stowed.carton.id, format!("b{number}"));
-            let corner = |told: &Value| {
-                ["x", "y", "z"].map(|axis| (told[axis].as_f64().unwrap() * 1e4).round() as i32)
-            };
-            assert!(confirmed.get(number).is_none_or(|told| corner(told) == stowed.at.lo));
+        let saved = Saved::read(&site, &journal);
+        let (ids, places) = (saved.ids().remove(0), saved.places().remove(0));
+        assert!(ids.len() >= confirmed.len() && !confirmed.is_empty());
+        for (number, (id, at)) in ids.iter().zip(places).enumerate() {
+            assert_eq!(*id, format!("b{number}"));
+            assert!(confirmed.get(number).is_none_or(|told| place(told) == at));
         }
     }
 }

@@ -1,0 +1,101 @@
+//! Saving each turn, and what becomes of scans while the journal cannot be written.
+
+use std::time::{Duration, Instant};
+
+use super::{App, Mode};
+use crate::console::command::Command;
+use crate::console::feeds::{BACKLOG, Delivery};
+use crate::console::ledger::Ledger;
+use crate::console::run::Parting;
+use crate::console::view::Tone;
+use crate::journal::Fault;
+use crate::report::words;
+
+/// How often a journal that cannot be written is tried again.
+const RETRY: Duration = Duration::from_secs(1);
+
+impl App {
+    /// Puts this turn's events on the disk. If that fails they never happened, and their scans are
+    /// taken in again later.
+    pub(super) fn save(&mut self, now: Instant) {
+        let wrote = self.ledger.has_unsaved();
+        let Err(error) = self.ledger.save() else {
+            self.unsaved.clear();
+            if self.rescue.place().is_some() {
+                self.rescue.keep(self.held_scans());
+            }
+            if wrote && self.retry.take().is_some() {
+                self.say("The journal can be written again.");
+            }
+            return;
+        };
+        for delivery in std::mem::take(&mut self.unsaved).into_iter().rev() {
+            self.held.push_front(delivery);
+        }
+        (self.last_own, self.last_barcode) = (None, None);
+        self.mirror.clear();
+        self.start_afresh();
+        if matches!(error.fault, Fault::TakenOver) {
+            return self.stand_down();
+        }
+        self.hold(now, &error.fault.to_string());
+    }
+
+    /// The journal is no longer this console's: another has it, or it has gone.
+    pub(super) fn stand_down(&mut self) {
+        let Ok(ledger) = Ledger::watch(self.ledger.path()) else {
+            let cause = format!("{} was moved or deleted", self.ledger.path().display());
+            return self.hold(Instant::now(), &cause);
+        };
+        (self.ledger, self.retry) = (ledger, None);
+        // The new writer needs the ports.
+        self.taps.clear();
+        self.adviser.rest();
+        self.start_afresh();
+        self.rescue.keep(Vec::new());
+        let lost = std::mem::take(&mut self.held).len();
+        let lost =
+            if lost > 0 { format!(" The last {lost} scanned here did not count.") } else { String::new() };
+        self.warn(format!("Another console has taken over.{lost}"));
+    }
+
+    fn start_afresh(&mut self) {
+        self.flow.forget();
+        self.look.follow();
+        self.enter(Mode::Loading);
+    }
+
+    fn hold(&mut self, now: Instant, cause: &str) {
+        self.signals.bell |= self.retry.is_none();
+        self.retry = self.retry.filter(|&retry| retry > now).or(Some(now + RETRY));
+        let scans = self.held_scans();
+        let count = words::boxes(scans.len());
+        let has_scans = !scans.is_empty();
+        self.rescue.keep(scans);
+        let held = match self.rescue.place() {
+            _ if !has_scans => String::new(),
+            Some(_) => format!(" Scans are kept for later: {count}."),
+            None => format!(" Scans are held only while this screen is open: {count}."),
+        };
+        let text = format!("NOT SAVED: {cause}. Stop loading: nothing counts until that is put right.{held}");
+        self.notice = Some((Tone::Error, text));
+    }
+
+    /// The held lines that would be lost with this process. A file is read again from its bookmark,
+    /// and a command would come too late to mean the same.
+    fn held_scans(&self) -> Vec<String> {
+        let is_scan = |held: &&Delivery| held.bookmark.is_none() && Command::parse(&held.text).is_none();
+        self.held.iter().filter(is_scan).map(|held| held.text.clone()).collect()
+    }
+
+    pub fn part(mut self) -> Parting {
+        if self.retry.is_some() {
+            for tap in self.taps.iter_mut().filter(|tap| tap.script().is_none()) {
+                self.held.extend(std::iter::from_fn(|| tap.next()).take(BACKLOG).flatten());
+            }
+        }
+        let unsaved = self.held_scans();
+        self.rescue.keep(unsaved.clone());
+        Parting { shift: self.shift().clone(), unsaved, kept_in: self.rescue.place().map(Into::into) }
+    }
+}
