@@ -215,7 +215,7 @@ fn remarks(plan: &Plan, request: &Request, units: Units) -> Vec<String> {
         }
     }
     if !off_centre.is_empty() {
-        let loads = off_centre.join(", ");
+        let loads = words::some_of(&off_centre);
         remarks.push(format!("the centre of gravity could not be brought to the middle in load {loads}"));
     }
     let used = |offer: &Offer| plan.loads.iter().filter(|load| load.setup == offer.setup).count();

@@ -1,6 +1,8 @@
 //! The console's feeds: their lines in order, their states, and where a file had got to.
 
 use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{BufReader, Read};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -54,8 +56,8 @@ pub struct Tap {
 }
 
 /// The part of `lines` that was read before; none if the file is no longer the same.
-fn already_read<'a>(lines: impl Iterator<Item = &'a String>, bookmark: Bookmark) -> Bookmark {
-    let found = lines.take(bookmark.lines).fold(Bookmark::default(), |read, line| read.after(line));
+fn already_read(lines: impl Iterator<Item = impl AsRef<str>>, bookmark: Bookmark) -> Bookmark {
+    let found = lines.take(bookmark.lines).fold(Bookmark::default(), |read, line| read.after(line.as_ref()));
     if found == bookmark { found } else { Bookmark::default() }
 }
 
@@ -81,11 +83,11 @@ impl Tap {
                 let name = source.to_string();
                 let read = match &source {
                     Source::Follow(path) if path.is_file() => {
-                        let (bytes, mut assembler) =
-                            (std::fs::read(path).unwrap_or_default(), Assembler::default());
-                        let lines: Vec<String> =
-                            bytes.into_iter().filter_map(|byte| assembler.push(byte)?.ok()).collect();
-                        already_read(lines.iter(), bookmark(&name))
+                        let mut assembler = Assembler::default();
+                        let bytes =
+                            File::open(path).into_iter().flat_map(|file| BufReader::new(file).bytes());
+                        let lines = bytes.map_while(Result::ok).filter_map(|byte| assembler.push(byte)?.ok());
+                        already_read(lines, bookmark(&name))
                     }
                     _ => Bookmark::default(),
                 };

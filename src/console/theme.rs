@@ -10,6 +10,8 @@ use ratatui::symbols::border;
 use ratatui::widgets::Block;
 use serde::Deserialize;
 
+use crate::input::table::{self, TableError};
+
 const VERSION: u32 = 1;
 
 /// The themes inside the binary, by name.
@@ -24,7 +26,7 @@ pub const THEMES: [(&str, &str); 4] = [
 #[derive(Debug, thiserror::Error)]
 pub enum ThemeError {
     #[error("theme {0:?} is neither dark, light, contrast nor none, and cannot be read as a file")]
-    Unreadable(String, #[source] std::io::Error),
+    Unreadable(String, #[source] TableError),
     #[error("theme {0}")]
     Malformed(String, #[source] toml::de::Error),
     #[error("theme {0} is version {1}, and this stowline reads up to {VERSION}; upgrade stowline")]
@@ -134,7 +136,8 @@ impl Theme {
         let text = match THEMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, text)) => (*text).to_owned(),
             None => {
-                std::fs::read_to_string(name).map_err(|error| ThemeError::Unreadable(name.into(), error))?
+                let unreadable = |error| ThemeError::Unreadable(name.into(), error);
+                table::decode(&table::read_file(name.as_ref()).map_err(unreadable)?.1).into_owned()
             }
         };
         let malformed = |error| ThemeError::Malformed(name.into(), error);

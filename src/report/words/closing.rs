@@ -12,8 +12,6 @@ use crate::text;
 const HEAVIER_HALF: f64 = 0.6;
 /// An inspector may reject a wider unsecured gap at the door.
 const DOOR_GAP: Length = Length::cm(15);
-/// A list names this many, and counts the rest.
-const NAMED: usize = 8;
 
 /// How far the centre of gravity lies from the middle, as shares of the length and the width.
 fn offsets(stowage: &Stowage) -> Option<[f64; 2]> {
@@ -155,9 +153,5 @@ fn against_manifest(shift: &Shift, index: usize) -> [Vec<String>; 2] {
 }
 
 fn listed(items: Vec<String>) -> (String, bool) {
-    match items.len() {
-        0 => ("none".into(), false),
-        1..=NAMED => (items.join(", "), true),
-        count => (format!("{}, and {} more", items[..NAMED].join(", "), count - NAMED), true),
-    }
+    if items.is_empty() { ("none".into(), false) } else { (super::some_of(&items), true) }
 }

@@ -13,6 +13,8 @@ use crate::text;
 
 /// The cells given to the end of a label, such as `..004134`.
 const LABEL: usize = 8;
+/// A list names this many, and counts the rest.
+const NAMED: usize = 8;
 
 /// A number with at most `decimals` decimals and no trailing zeros.
 fn trimmed(number: f64, decimals: usize) -> String {
@@ -31,6 +33,14 @@ pub fn grouped(number: u64) -> String {
 /// A count and its noun, such as `1 box` or `1,200 boxes`.
 pub fn boxes(count: usize) -> String {
     format!("{} {}", grouped(count as u64), if count == 1 { "box" } else { "boxes" })
+}
+
+/// A list that stays short, such as `1, 2, 3, 4, 5, 6, 7, 8, and 40 more`.
+pub fn some_of(items: &[String]) -> String {
+    match items.len() {
+        ..=NAMED => items.join(", "),
+        count => format!("{}, and {} more", items[..NAMED].join(", "), count - NAMED),
+    }
 }
 
 /// A length with no unit, to about a millimetre; finer only where that would show as zero.
