@@ -4,5 +4,5 @@ pub mod boxlist;
 pub mod catalogue;
 pub mod feed;
 pub mod line;
-mod number;
+pub mod number;
 pub mod table;

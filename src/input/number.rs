@@ -82,6 +82,18 @@ pub fn plain(number: &str, mark: char) -> Option<Cow<'_, str>> {
         .then(|| format!("{}.{fraction}", whole.replace(separators, "")).into())
 }
 
+/// A typed number as a plain decimal. A point is always its decimal mark, and a doubtful comma is
+/// one only if `comma` says that the writer uses them so.
+pub fn typed(number: &str, comma: bool) -> Result<String, String> {
+    if doubtful_mark(number) == Some(',') && !comma {
+        return Err(format!("{number}: {}", doubt(number)));
+    }
+    let mark = evident_mark(number).or(doubtful_mark(number)).unwrap_or('.');
+    plain(number, mark)
+        .map(Into::into)
+        .ok_or_else(|| format!("{} is not a number", crate::text::quoted(number)))
+}
+
 /// What to tell someone who wrote a doubtful number.
 pub fn doubt(number: &str) -> String {
     let (thousands, decimal) = (number.replace(['.', ','], ""), number.replace(',', "."));

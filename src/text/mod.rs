@@ -2,6 +2,8 @@
 //!
 //! Widths are in terminal cells, and cuts fall between whole graphemes.
 
+#[cfg(test)]
+pub mod damage;
 mod grid;
 
 use std::borrow::Cow;
@@ -34,9 +36,11 @@ pub fn safe(text: &str) -> Cow<'_, str> {
     masked(text, steers)
 }
 
-/// As [`safe`], for a terminal that shows nothing but ASCII.
-pub fn ascii(text: &str) -> Cow<'_, str> {
-    masked(text, |c| c.is_control() || !c.is_ascii())
+/// A message without the system's number for its error, which tells a user nothing.
+pub fn plain_error(message: &str) -> String {
+    let number =
+        message.split_once(" (os error ").and_then(|(front, rest)| Some((front, rest.split_once(')')?.1)));
+    number.map_or_else(|| message.to_owned(), |(front, back)| format!("{front}{back}"))
 }
 
 /// The cells that the [`safe`] form of `text` takes.
@@ -119,9 +123,11 @@ pub fn spreadsheet(text: &str) -> Cow<'_, str> {
     if spreadsheets_alter(&text) { format!("'{text}").into() } else { text }
 }
 
-/// Takes off the apostrophe that [`spreadsheet`] adds, so that our own CSV reads back the same.
+/// Takes off the apostrophe that [`spreadsheet`] adds, so that our own CSV reads back the same, or
+/// the `="007"` with which other programs keep a spreadsheet from altering a code.
 pub fn from_spreadsheet(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| spreadsheets_alter(rest)).unwrap_or(text)
+    let formula = || text.strip_prefix("=\"")?.strip_suffix('"');
+    text.strip_prefix('\'').filter(|rest| spreadsheets_alter(rest)).or_else(formula).unwrap_or(text)
 }
 
 #[cfg(test)]
@@ -132,7 +138,6 @@ mod tests {
     fn controls_get_a_stand_in() {
         assert_eq!(safe("a\x1b[2Jb\n\u{202e}"), "a?[2Jb??");
         assert_eq!(printable("a\x07\nb"), "a?\nb");
-        assert_eq!(ascii("箱-1"), "?-1");
         assert_eq!(markup("<b a='1'>&\""), "&lt;b a=&#39;1&#39;&gt;&amp;&quot;");
     }
 
@@ -153,6 +158,6 @@ mod tests {
             assert_eq!(from_spreadsheet(&spreadsheet(id)), id);
         }
         assert_eq!(spreadsheet("A-1"), "A-1");
-        assert_eq!(from_spreadsheet("'tis"), "'tis");
+        assert_eq!((from_spreadsheet("'tis"), from_spreadsheet("=\"007\"")), ("'tis", "007"));
     }
 }

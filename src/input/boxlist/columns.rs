@@ -50,14 +50,15 @@ pub(super) struct Fields {
     must_go: Field,
 }
 
-pub(super) fn read(name: &str, bytes: &[u8], units: Units) -> Result<BoxList, TableError> {
+/// Reading stops at the row that brings the count of boxes over `most`.
+pub(super) fn read(name: &str, bytes: &[u8], units: Units, most: u64) -> Result<BoxList, TableError> {
     let (table, fields) = Table::from_bytes(name, bytes, COLUMNS)?;
     let fields = Fields::new(&table, fields);
     if !table.has(fields.size) {
         table.require(&fields.sides)?;
     }
     let mut list = BoxList { notes: table.notes().to_vec(), ..BoxList::default() };
-    let (mut none, mut assumed) = (Vec::new(), Vec::new());
+    let (mut none, mut assumed, mut count) = (Vec::new(), Vec::new(), 0);
     for row in table.rows() {
         let quantity = row.optional(fields.quantity)?;
         if quantity == Some(0) {
@@ -77,14 +78,20 @@ pub(super) fn read(name: &str, bytes: &[u8], units: Units) -> Result<BoxList, Ta
             barcode: fields.barcode(row).map(Into::into),
             row: row.number(),
         });
+        count += u64::from(quantity.unwrap_or(1));
+        if count > most {
+            break;
+        }
     }
     for (what, items) in [
         ("rows left out, since their quantity is 0", none),
         ("rows with no quantity, read as one box each", assumed),
         ("columns not used", table.unused().map(Into::into).collect()),
     ] {
-        list.notes
-            .extend((!items.is_empty()).then(|| format!("{name}: {what}: {}", cut(&items.join(", "), 100))));
+        let items = cut(&items.join(", "), 100);
+        list.notes.extend(
+            (!items.is_empty()).then(|| format!("{name}: {what}: {items}{}", table.doubt_about(&items))),
+        );
     }
     Ok(list)
 }

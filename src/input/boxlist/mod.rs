@@ -14,7 +14,7 @@ use super::table::{self, TableError};
 use crate::cargo::{Carton, Size, Units};
 
 /// The most boxes that a list may hold, quantities included.
-pub const MAX_BOXES: u64 = 10_000_000;
+const MAX_BOXES: u64 = 10_000_000;
 
 /// One row of a list.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -57,12 +57,32 @@ impl BoxList {
     /// Reads a file, or standard input for `-`. Bare numbers are in `units`. `instance` chooses
     /// among the problems of an OR-Library file, from 1; the default is the first.
     pub fn read(path: &Path, units: Units, instance: Option<usize>) -> Result<Self, TableError> {
+        Self::read_up_to(MAX_BOXES, path, units, instance)
+    }
+
+    /// As [`Self::read`], for work that takes fewer boxes. A longer list is refused part-way through.
+    pub fn read_up_to(
+        most: u64,
+        path: &Path,
+        units: Units,
+        instance: Option<usize>,
+    ) -> Result<Self, TableError> {
         let (name, bytes) = table::read_file(path)?;
-        Self::from_bytes(&name, &bytes, units, instance)
+        Self::parse(most, &name, &bytes, units, instance)
     }
 
     /// As [`Self::read`], with `name` for the errors.
     pub fn from_bytes(
+        name: &str,
+        bytes: &[u8],
+        units: Units,
+        instance: Option<usize>,
+    ) -> Result<Self, TableError> {
+        Self::parse(MAX_BOXES, name, bytes, units, instance)
+    }
+
+    fn parse(
+        most: u64,
         name: &str,
         bytes: &[u8],
         units: Units,
@@ -73,19 +93,20 @@ impl BoxList {
         } else if instance.is_some_and(|instance| instance != 1) {
             return Err(TableError::new(name, "only an OR-Library file has instances to choose from"));
         } else {
-            match columns::read(name, bytes, units) {
+            match columns::read(name, bytes, units, most) {
                 Err(error) if !table::is_workbook(bytes) => {
-                    box_lines(name, &table::decode(bytes), units).unwrap_or(Err(error))?
+                    box_lines(name, &table::decode(bytes), units, most).unwrap_or(Err(error))?
                 }
                 read => read?,
             }
         };
         match list.count() {
             0 => Err(TableError::new(name, "it lists no boxes")),
-            1..=MAX_BOXES => Ok(list),
-            count => {
-                Err(TableError::new(name, format!("it lists {count} boxes, over the limit of {MAX_BOXES}")))
-            }
+            count if count <= most => Ok(list),
+            _ => Err(TableError::new(
+                name,
+                format!("it is over the limit of {most} boxes; lower the quantities or split it"),
+            )),
         }
     }
 
@@ -102,9 +123,9 @@ impl BoxList {
 
 /// A file of lines such as `A1 60x40x30 12kg`; `None` unless it starts with one. Rows of bare
 /// numbers do not count, since a fourth number could be a weight or a quantity.
-fn box_lines(name: &str, text: &str, units: Units) -> Option<Result<BoxList, TableError>> {
+fn box_lines(name: &str, text: &str, units: Units, most: u64) -> Option<Result<BoxList, TableError>> {
     let mut lines = (1..)
-        .zip(text.lines())
+        .zip(table::lines(text))
         .filter_map(|(row, text)| Some((row, text, line::parse(text, units).transpose()?)))
         .peekable();
     let (_, first, read) = lines.peek()?;
@@ -114,7 +135,7 @@ fn box_lines(name: &str, text: &str, units: Units) -> Option<Result<BoxList, Tab
     {
         return None;
     }
-    let rows = lines.map(|(row, _, read)| {
+    let rows = lines.take(most as usize + 1).map(|(row, _, read)| {
         let fault = |cause: String| TableError::new(format!("{name} row {row}"), cause);
         let entry = read.map_err(|error| fault(error.to_string()))?;
         let carton =

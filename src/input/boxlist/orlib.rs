@@ -6,7 +6,7 @@
 
 use super::{BoxList, Listed};
 use crate::cargo::{Carton, Length, Size, Units, Up};
-use crate::input::table::TableError;
+use crate::input::table::{self, TableError};
 
 /// Whether the file is all whole numbers and starts with lines of one, up to two, three and one.
 pub(super) fn recognises(bytes: &[u8]) -> bool {
@@ -25,9 +25,7 @@ pub(super) fn read(
     units: Units,
     instance: Option<usize>,
 ) -> Result<BoxList, TableError> {
-    let mut lines = (1..)
-        .zip(text.split(if text.contains('\n') { '\n' } else { '\r' }))
-        .filter(|(_, line)| !line.trim().is_empty());
+    let mut lines = (1..).zip(table::lines(text)).filter(|(_, line)| !line.trim().is_empty());
     let fault = |row: u32, cause: &str| TableError::new(format!("{name} row {row}"), cause);
     let mut next = |what: &str, counts: &[usize]| {
         let (row, line) =

@@ -1,9 +1,7 @@
 //! Box lists as people keep them.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
-
 use super::*;
+use crate::text::damage;
 
 const SAME: [&str; 8] = [
     "id,length,width,height,quantity,weight,up\nA,60.5,40,30,2,12.5,h\n",
@@ -27,7 +25,10 @@ fn lines(list: &BoxList) -> Vec<String> {
 
 #[test]
 fn every_form_gives_the_same_boxes() {
-    for text in SAME.into_iter().chain(["# two\nA 60.5x40x30 12.5 up\nA 605x400x300mm 12,5kg up\n"]) {
+    for text in SAME.into_iter().chain([
+        "# two\nA 60.5x40x30 12.5 up\nA 605x400x300mm 12,5kg up\n",
+        "A 60.5x40x30 12.5 up\rA 60.5x40x30 12.5 up",
+    ]) {
         assert_eq!(lines(&read(text, None).unwrap()), ["A 60.5x40x30cm 12.5kg up"; 2], "{text}");
     }
 }
@@ -40,6 +41,8 @@ fn chinese_headers_read_as_windows_saves_them() {
     }
     let error = read(encoding_rs::GBK.encode("长,宽,高\r\n60,40,30\r\n").0, None).unwrap_err();
     assert!(error.contains("save the file as UTF-8"), "{error}");
+    let notes = read(encoding_rs::GBK.encode("l,w,h,数\r\n60,40,30,2\r\n").0, None).unwrap().notes;
+    assert!(notes[0].contains("columns not used") && notes[0].contains("as UTF-8"), "{notes:?}");
 }
 
 #[test]
@@ -76,7 +79,7 @@ fn a_bad_row_is_named() {
         ("l,w,h\n1,,1\n", "b.csv row 2: width is empty"),
         ("l,w,h\n1,1,5 kg\n", "b.csv row 2: height is \"5 kg\"; \"kg\" is not a unit here"),
         ("l,w,h,qty\n1,1,1,-2\n", "b.csv row 2: quantity is -2; give a whole number"),
-        ("l,w,h,qty\n1,1,1,20000000\n", "b.csv: it lists 20000000 boxes, over the limit"),
+        ("l,w,h,qty\n1,1,1,20000000\n", "b.csv: it is over the limit of 10000000 boxes"),
         ("l,w,h,units\n1,1,1,5\n", "b.csv row 2: unit is 5; use mm"),
         ("l,w,h\n", "b.csv: it lists no boxes"),
         ("60,40,30,5\n", "b.csv: no column is named length or width or height"),
@@ -100,19 +103,9 @@ fn an_or_library_instance_brings_its_container() {
 
 #[test]
 fn damaged_lists_give_boxes_or_a_safe_error() {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
-    let spice = b"019.,;\t\r\n\"{}[(-e \0\x1b\xff\xe9/";
-    for text in SAME.into_iter().chain([ORLIB]).cycle().take(3000) {
-        let mut bytes = text.as_bytes().to_vec();
-        for _ in 0..random.random_range(1..4) {
-            let at = random.random_range(0..bytes.len());
-            bytes.splice(at..at + random.random_range(0..2), [spice[random.random_range(0..spice.len())]]);
-        }
-        match read(&bytes, None) {
-            Ok(list) => assert!(list.rows.iter().all(|row| row.quantity > 0 && !row.carton.id.is_empty())),
-            Err(error) => {
-                assert!(error.starts_with("b.csv") && !error.contains(char::is_control), "{error:?}")
-            }
-        }
-    }
+    let lists: Vec<&str> = SAME.into_iter().chain([ORLIB]).collect();
+    damage::each(&lists, 3000, |bytes| match read(bytes, None) {
+        Ok(list) => assert!(list.rows.iter().all(|row| row.quantity > 0 && !row.carton.id.is_empty())),
+        Err(error) => assert!(error.starts_with("b.csv") && !error.contains(char::is_control), "{error:?}"),
+    });
 }

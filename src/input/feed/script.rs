@@ -35,7 +35,7 @@ impl Script {
             script.notes = list.notes;
         } else {
             let (text, mut assembler) = (table::decode(bytes), Assembler::default());
-            for (row, text) in (1..).zip(text.lines()) {
+            for (row, text) in (1..).zip(table::lines(&text)) {
                 let mut whole: Vec<_> = text.bytes().filter_map(|byte| assembler.push(byte)).collect();
                 whole.extend(assembler.finish());
                 for line in whole.into_iter().take(MAX_LINES + 1 - script.lines.len()) {

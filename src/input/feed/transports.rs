@@ -115,9 +115,8 @@ pub fn run(source: &Source, outlet: &Outlet) {
     }
 }
 
-/// An error without its number, which means nothing on a loader's screen.
 fn cause(error: &io::Error) -> String {
-    error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase()
+    crate::text::plain_error(&error.to_string()).to_lowercase()
 }
 
 /// A growing file from its start, or a FIFO through one writer after another.

@@ -1,9 +1,8 @@
 //! Every form of line, and seeded damage to them.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
-
 use super::*;
+use crate::input::feed::Assembler;
+use crate::text::damage;
 
 /// Each line, and the box that it means as [`format`] writes it.
 const BOXES: &[(&str, &str)] = &[
@@ -80,6 +79,8 @@ const FAULTS: &[(&str, &str)] = &[
     ("60x40x30 12kgg", "\"12kgg\" is not understood"),
     ("60x40x30 fragil", "\"fragil\" is not understood"),
     ("60x40x30 stop", "stop needs a number"),
+    ("60x40x30 qty 3", "one box"),
+    ("60x40x30 3 pcs", "one box"),
     ("hello there", "give length, width and height"),
     (r#"{"length":60,"width":40}"#, "height is missing"),
     (r#"{"length":60,"width":40,"height":0}"#, "height is 0"),
@@ -141,25 +142,23 @@ fn barcodes_name_a_product_or_one_box() {
 
 #[test]
 fn damaged_lines_give_a_safe_error_or_a_box_that_reads_back() {
-    let lines: Vec<Vec<char>> = BOXES.iter().chain(FAULTS).map(|(line, _)| line.chars().collect()).collect();
-    let spice: Vec<char> = "0019xX*.,;:=/ \"'()]{}-eE\x02\x03\x1d\x1b\0箱é×#".chars().collect();
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
-    for _ in 0..40_000 {
-        let mut line = lines[random.random_range(0..lines.len())].clone();
-        for _ in 0..random.random_range(1..4) {
-            let at = random.random_range(0..=line.len());
-            let end = (at + random.random_range(0..3)).min(line.len());
-            line.splice(at..end, random.random_bool(0.7).then(|| spice[random.random_range(0..spice.len())]));
-        }
-        let line = String::from_iter(line);
-        match parse(&line, Units::default()) {
-            Ok(read) => {
-                if let Some(carton) = read.and_then(|entry| entry.carton(|| "new".into())) {
-                    let typed = format(&carton, Units::default());
-                    assert_eq!(entry(&typed).carton(String::new), Some(carton), "{line:?} as {typed:?}");
+    let lines: Vec<&str> = BOXES.iter().chain(FAULTS).map(|(line, _)| *line).collect();
+    damage::each(&lines, 40_000, |bytes| {
+        let mut assembler = Assembler::default();
+        let mut whole: Vec<_> = bytes.iter().filter_map(|&byte| assembler.push(byte)).collect();
+        whole.extend(assembler.finish());
+        // A paste reaches the parser with its control bytes still in it.
+        whole.push(Ok(String::from_utf8_lossy(bytes).into()));
+        for line in whole {
+            match line.and_then(|line| parse(&line, Units::default())) {
+                Ok(read) => {
+                    if let Some(carton) = read.and_then(|entry| entry.carton(|| "new".into())) {
+                        let typed = format(&carton, Units::default());
+                        assert_eq!(entry(&typed).carton(String::new), Some(carton), "as {typed:?}");
+                    }
                 }
+                Err(error) => assert!(!error.to_string().contains(char::is_control)),
             }
-            Err(error) => assert!(!error.to_string().contains(char::is_control), "{line:?}"),
         }
-    }
+    });
 }

@@ -9,6 +9,10 @@ const EXAMPLE: &str = "give length, width and height, such as 60x40x30";
 /// A shorter run of digits is a slip of the hand, not a barcode.
 const SHORTEST_CODE: usize = 4;
 
+/// After the sizes, the number beside one of these would otherwise be taken for the weight.
+const COUNTS: [&str; 10] =
+    ["qty", "quantity", "pcs", "pieces", "boxes", "cartons", "units", "数量", "件", "箱"];
+
 /// A number and the unit written after it.
 #[derive(Debug, Clone, Default)]
 struct Amount {
@@ -82,6 +86,11 @@ pub(super) fn parse(line: &str, units: Units) -> Result<Entry, LineError> {
         match token {
             Token::Amount(amount) if entry.weight.is_none() && (amount.is_weight() || amount.is_small()) => {
                 entry.weight = Some(reader.weight(amount)?);
+            }
+            Token::Word(word)
+                if COUNTS.contains(&word.trim_end_matches([':', '.']).to_lowercase().as_str()) =>
+            {
+                return Err("a line holds one box; put quantities in a box list".to_owned().into());
             }
             _ if names.is_empty() && token.could_be_id() => names.push(token.text()),
             _ if entry.size.is_none() => return Err(EXAMPLE.to_owned().into()),
@@ -287,21 +296,13 @@ struct Reader {
 }
 
 impl Reader {
-    fn decimal(&self, text: &str) -> Result<String, String> {
-        if number::doubtful_mark(text) == Some(',') && !self.comma {
-            return Err(format!("{text}: {}", number::doubt(text)));
-        }
-        let mark = number::evident_mark(text).or(number::doubtful_mark(text)).unwrap_or('.');
-        number::plain(text, mark).map(Into::into).ok_or_else(|| format!("{} is not a number", quoted(text)))
-    }
-
     /// A side with no unit takes that of the next side that has one, else of the last.
     fn size(&self, sides: [&Amount; 3]) -> Result<Size, String> {
         let side = |at: usize| {
             let name = ["length", "width", "height"][at];
             let written = sides[at..].iter().chain(sides.iter().rev()).find(|side| !side.unit.is_empty());
             let unit = written.map_or(Ok(self.units.length), |side| side.unit.parse());
-            let number = self.decimal(&sides[at].number)?;
+            let number = number::typed(&sides[at].number, self.comma)?;
             match unit.and_then(|unit| Length::parse(&number, unit)) {
                 Ok(Length(0)) => Err(format!("{name} is 0; give a {name} above 0")),
                 read => read.map_err(|error| format!("{name}: {error}")),
@@ -312,7 +313,7 @@ impl Reader {
 
     fn weight(&self, amount: &Amount) -> Result<Weight, String> {
         let unit = if amount.unit.is_empty() { Ok(self.units.weight) } else { amount.unit.parse() };
-        let number = self.decimal(&amount.number)?;
+        let number = number::typed(&amount.number, self.comma)?;
         unit.and_then(|unit| Weight::parse(&number, unit)).map_err(|error| format!("weight: {error}"))
     }
 

@@ -15,6 +15,13 @@ const BLANKS: [&str; 8] = ["-", "--", "n/a", "na", "null", "none", "unknown", "æ
 /// Whether some number shows beyond doubt a decimal point, and a decimal comma.
 pub(super) type Marks = (bool, bool);
 
+/// As [`Row::key`], for a code from elsewhere.
+pub fn key(code: &str) -> String {
+    let code = fold(code);
+    let whole = code.strip_suffix(".0").filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()));
+    whole.unwrap_or(&code).to_lowercase()
+}
+
 /// A value that a cell can hold.
 pub trait FromCell: Sized {
     /// Reads a cell that is not blank.
@@ -42,6 +49,12 @@ impl<'a> Row<'a> {
     pub fn text(self, field: Field) -> &'a str {
         let found = self.slot(field).found.as_ref();
         found.map_or("", |found| from_spreadsheet(self.table.records.cell(self.index, found.at)))
+    }
+
+    /// The cell as a code to match against others: in lower case, without full-width forms, and
+    /// without the `.0` that a program which took it for a number adds.
+    pub fn key(self, field: Field) -> String {
+        key(self.text(field))
     }
 
     /// Whether the cell is empty, or says `n/a` or the like.

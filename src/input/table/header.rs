@@ -2,7 +2,7 @@
 
 use super::records::Records;
 use crate::cargo::{LengthUnit, WeightUnit};
-use crate::input::number::fold;
+use crate::input::number::{fold, split_unit};
 
 /// How many rows that are not blank may stand above the header.
 pub const SEARCHED_ROWS: usize = 50;
@@ -109,16 +109,25 @@ impl Header {
         Self { score: columns.iter().zip(&found).map(worth).sum(), names, found, first_row: 0 }
     }
 
-    /// Reads a row of nothing but units under the header.
+    /// Reads a row of units under the header. A shelf may be named `M` and a truck `T`, so the row
+    /// must have no digit, more than a lone unit among other words, and numbers under its units.
     fn take_units_row(&mut self, records: &Records) {
-        if self.first_row >= records.len() {
+        if self.first_row + 1 >= records.len() {
             return;
         }
         let unit = |at: usize| {
             fold(records.cell(self.first_row, at)).trim_matches(['(', ')', '[', ']', '-']).to_lowercase()
         };
         let units: Vec<String> = self.found.iter().flatten().map(|found| unit(found.at)).collect();
-        if units.iter().any(|unit| is_unit(unit))
+        let under: Vec<&str> = (self.found.iter().flatten().zip(&units))
+            .filter(|(_, unit)| is_unit(unit))
+            .map(|(found, _)| records.cell(self.first_row + 1, found.at))
+            .collect();
+        let is_number = |cell: &&str| matches!(split_unit(&fold(cell)), (number, "") if !number.is_empty());
+        let has_sizes = |cell: &&str| cell.matches(['x', 'X', '*', '×']).count() == 2;
+        let filled = units.iter().filter(|unit| !unit.is_empty()).count();
+        if (under.len() > 1 || under.len() == filled)
+            && under.iter().any(|cell| is_number(cell) || has_sizes(cell))
             && !units.iter().any(|unit| unit.contains(|c: char| c.is_ascii_digit()))
         {
             for (found, unit) in

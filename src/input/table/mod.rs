@@ -3,37 +3,29 @@
 //! The caller names the columns that it wants. The header is the row that matches them best, which
 //! also settles the separator and the sheet. Rows that hold no data are left out, and any other row
 //! is either read or named in an error.
-//!
-//! ```ignore
-//! use stowline::input::table::{Column, Table};
-//!
-//! let text = "Roads\n\nOrigin;Length (km)\n7;1,5\n";
-//! let wanted = [Column::required("from", &["origin"]), Column::optional("metres", &["length"])];
-//! let (table, [from, metres]) = Table::from_bytes("roads.csv", text.as_bytes(), wanted)?;
-//! let row = table.rows().next().unwrap();
-//! assert_eq!(row.get::<u32>(from)?, 7);
-//! assert_eq!(row.measure(metres, &[("m", 1.0), ("km", 1000.0)])?, Some(1500.0));
-//! # Ok::<(), stowline::input::table::TableError>(())
-//! ```
 
 mod cells;
 mod dates;
 mod header;
+mod json;
 mod records;
 mod sources;
+mod workbook;
 
 use std::io::Read;
 use std::path::Path;
 use std::sync::OnceLock;
 
-pub use cells::{FromCell, Row};
+pub use cells::{FromCell, Row, key};
 pub use dates::Stamp;
 pub use header::Column;
 use header::{Found, Header};
+pub(super) use json::is_json;
 use records::Records;
 pub use sources::decode;
+pub(super) use sources::lines;
 use sources::{Sheet, Style};
-pub(super) use sources::{is_json, is_workbook};
+pub use workbook::is_workbook;
 
 /// The largest file that is read, in bytes: some millions of rows.
 pub const MAX_BYTES: u64 = 256 << 20;
@@ -101,7 +93,7 @@ pub fn read_file(path: &Path) -> Result<(String, Vec<u8>), TableError> {
 }
 
 /// Which of these columns the header of delimited text has.
-pub(super) fn header_has<const N: usize>(text: &str, columns: [Column; N]) -> [bool; N] {
+pub fn header_has<const N: usize>(text: &str, columns: [Column; N]) -> [bool; N] {
     let (_, header) = sources::best_separator(text, &columns);
     std::array::from_fn(|column| header.found.get(column).is_some_and(Option::is_some))
 }
@@ -127,7 +119,7 @@ impl Table {
         text: &str,
         columns: [Column; N],
     ) -> Result<(Self, [Field; N]), TableError> {
-        Self::build(sources::json("", text)?, columns)
+        Self::build(json::read("", text)?, columns)
     }
 
     fn build<const N: usize>(sheet: Sheet, columns: [Column; N]) -> Result<(Self, [Field; N]), TableError> {
@@ -159,6 +151,7 @@ impl Table {
     }
 
     fn gather_rows(&mut self) -> Result<(), TableError> {
+        let mut totals = Vec::new();
         for index in self.header.first_row..self.records.len() {
             let cells = || self.records.cells(index);
             let filled = || cells().filter(|cell| !cell.is_empty());
@@ -173,7 +166,7 @@ impl Table {
                 .find(|cell| !cell.starts_with(|c: char| c.is_ascii_digit()))
                 .is_some_and(header::is_total)
             {
-                self.notes.push(format!("{} row {line} is a total and was left out", self.name));
+                totals.push(line);
                 continue;
             }
             if self.style != Style::Typed
@@ -185,6 +178,15 @@ impl Table {
             }
             self.rows.push(index as u32);
         }
+        self.notes.extend(match totals[..] {
+            [] => None,
+            [line] => Some(format!("{} row {line} is a total and was left out", self.name)),
+            [first, .., last] => Some(format!(
+                "{}: {} rows from {first} to {last} are totals and were left out",
+                self.name,
+                totals.len()
+            )),
+        });
         Ok(())
     }
 
@@ -219,11 +221,10 @@ impl Table {
         } else {
             format!("it has {}", crate::text::cut(&names.join(", "), 120))
         };
-        // A few bytes are too little to tell one legacy encoding from another.
-        let advice = if seen.is_ascii() || self.style == Style::Typed {
-            ""
+        let advice = if ["format", "version"].iter().all(|key| names.contains(key)) {
+            " (a shift or a saved plan is read only where one is asked for, and not from a pipe)"
         } else {
-            " (if that looks garbled, save the file as UTF-8)"
+            self.doubt_about(&seen)
         };
         Err(self.fault(format!("no column is named {}; {seen}{advice}", missing.join(" or "))))
     }
@@ -243,6 +244,13 @@ impl Table {
             .enumerate()
             .filter(move |(at, name)| !name.is_empty() && !used(*at))
             .map(|(_, name)| name.as_str())
+    }
+
+    /// What to add to a message that shows names from the header. A few bytes are too little to
+    /// tell one legacy encoding from another.
+    pub(super) fn doubt_about(&self, names: &str) -> &'static str {
+        let sure = names.is_ascii() || self.style == Style::Typed;
+        if sure { "" } else { " (if that looks garbled, save the file as UTF-8)" }
     }
 
     /// A fault of the file as a whole.

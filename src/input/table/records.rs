@@ -1,7 +1,11 @@
 //! Rows of trimmed text cells in one buffer, whatever file they came from.
 
-/// More than the largest text file holds in practice; it bounds what a workbook may unpack to.
+/// More than the largest text file holds in practice. Empty cells before a row's last one count.
 const MAX_CELLS: usize = 50_000_000;
+/// Ten times the rows of a spreadsheet.
+const MAX_ROWS: usize = 10_000_000;
+/// The columns of a spreadsheet.
+pub const MAX_COLUMNS: usize = 16_384;
 
 #[derive(Debug)]
 pub struct Records {
@@ -17,8 +21,13 @@ impl Records {
         Self { text: String::new(), bounds: vec![0], rows: Vec::new() }
     }
 
-    pub fn start_row(&mut self, line: u32) {
+    pub fn start_row(&mut self, line: u32) -> Result<(), String> {
+        // The header is one more.
+        if self.len() > MAX_ROWS {
+            return Err(format!("it is over the limit of {} million rows; split it", MAX_ROWS / 1_000_000));
+        }
         self.rows.push((line, self.bounds.len() as u32 - 1));
+        Ok(())
     }
 
     pub fn push(&mut self, cell: &str) -> Result<(), String> {
@@ -33,7 +42,7 @@ impl Records {
     /// Adds a cell in this column of row `line`, after empty ones as needed.
     pub fn push_at(&mut self, line: u32, column: usize, cell: &str) -> Result<(), String> {
         if self.rows.last().is_none_or(|row| row.0 != line) {
-            self.start_row(line);
+            self.start_row(line)?;
         }
         (self.span(self.len() - 1).len()..column).try_for_each(|_| self.push(""))?;
         self.push(cell)

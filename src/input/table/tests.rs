@@ -3,6 +3,7 @@
 use jiff::civil::{Date, date};
 
 use super::*;
+use crate::text::damage;
 
 const COLUMNS: [Column; 2] = [Column::required("site", &["站点"]), Column::optional("value", &["reading"])];
 
@@ -52,6 +53,11 @@ fn faults_name_the_row_the_value_and_the_fix() {
         ("site,value,note\na,2,\"x\nb,3,y\n", "t.csv row 2: a quote opens and never closes"),
         ("place,value\na,2\n", "t.csv: no column is named site; it has place, value"),
         ("site,value,Value\na,2,3\n", "t.csv: two columns give the value"),
+        ("<html><table><tr><td>site", "t.csv: it is a web page or XML"),
+        ("%PDF-1.7\n", "t.csv: it is a PDF"),
+        ("s\0i\0t\0e\0 \0x\0", "t.csv: it is not text"),
+        ("[{\"site\":1},\n3]", "t.csv row 2: bad JSON"),
+        ("[{\"site\":1}]\n[]", "t.csv row 2: bad JSON"),
         ("", "t.csv: no column is named site; it is empty"),
         ("{\"site\":1}\n{\"site\":}\n", "t.csv row 2: bad JSON"),
     ] {
@@ -90,4 +96,74 @@ fn times_in_any_spelling() {
         values::<Stamp>("site,value\na,47100\nb,13:05\nc,1:05:00 PM\nd,2024-03-15 13:05:00-05:30\n").unwrap();
     assert!(stamps.iter().all(|stamp| stamp.second == 47_100.0), "{stamps:?}");
     assert_eq!((stamps[3].date, stamps[3].offset), (Some(date(2024, 3, 15)), Some(-19_800)));
+}
+
+#[test]
+fn blank_rows_count_towards_no_limit() {
+    let blank = ";;\n".repeat(200);
+    let (table, _) =
+        Table::from_bytes("", format!("{blank}site;value\na;1\n{blank}").as_bytes(), COLUMNS).unwrap();
+    assert_eq!((table.records.len(), table.rows().map(Row::number).collect()), (2, vec![202]));
+}
+
+#[test]
+fn too_many_columns_or_keys_are_refused() {
+    let wide = format!("site,value\na,1{}\n", ",".repeat(16_383));
+    assert!(values::<u16>(wide).unwrap_err().ends_with("row 2 is over the limit of 16384 columns"));
+    let objects: Vec<String> = (0..1002).map(|key| format!("{{\"{key}\":1}}")).collect();
+    for text in [objects.join("\n"), format!("[{}]", objects.join(","))] {
+        assert!(values::<u16>(text).unwrap_err().ends_with("limit of 1000 different keys"));
+    }
+}
+
+#[test]
+fn a_damaged_cell_gives_a_value_or_an_error_that_names_its_row() {
+    let cells = [
+        "2024-03-15 13:05:00-05:30",
+        "Friday March 15th 2024",
+        "15.03.24 1:05:09.5 pm",
+        "3/15/2024",
+        "1710489600",
+        "-1.234,5",
+        "24 1/2",
+    ];
+    damage::each(&cells, 3000, |cell| {
+        let text = serde_json::json!({"site": "a", "value": String::from_utf8_lossy(cell)}).to_string();
+        let numbers = values::<f64>(&text);
+        assert!(numbers.iter().flatten().all(|number| number.is_finite()));
+        let errors = [
+            values::<Date>(&text).err(),
+            values::<Stamp>(&text).err(),
+            values::<i64>(&text).err(),
+            numbers.err(),
+        ];
+        assert!(
+            errors.iter().flatten().all(|error| error.starts_with("t.csv row 1: value is ")),
+            "{errors:?}"
+        );
+    });
+}
+
+#[test]
+fn a_workbook_keeps_times_of_day_and_hides_the_noise_of_formulas() {
+    let books: [&[u8]; 2] = [
+        include_bytes!("../../../tests/fixtures/boxes.xls"),
+        include_bytes!("../../../tests/fixtures/boxes.ods"),
+    ];
+    for book in books {
+        let columns = [Column::required("packed", &[]), Column::required("qty", &[])];
+        let (table, [packed, quantity]) = Table::from_bytes("book", book, columns).unwrap();
+        let read =
+            |row: Row<'_>| (row.get::<Stamp>(packed).unwrap().second, row.get::<u32>(quantity).unwrap());
+        assert_eq!(table.rows().map(read).collect::<Vec<_>>(), [(26_160.0, 3), (47_109.0, 1)]);
+    }
+}
+
+#[test]
+fn a_first_row_is_not_lost_for_spelling_a_unit() {
+    for text in ["site,value\nT,Depot\n7,Mill\n", "site,value\nM,H\nA,B\n", "value,site\nG\nA1\n"] {
+        assert_eq!(values::<String>(text).unwrap().len(), 2, "{text}");
+    }
+    assert_eq!(values::<String>("site,value\n,M\n"), Ok(vec!["M".into()]));
+    assert_eq!(values::<String>("site,value\n,km\na,\"1,5\"\n"), Ok(vec!["1,5".into()]));
 }
