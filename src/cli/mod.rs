@@ -26,7 +26,10 @@ mod training;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::journal::{Fault, JournalError};
+use crate::text;
 
 /// Tells a loader, scan by scan, where each box goes in the truck.
 ///
@@ -73,7 +76,8 @@ enum Command {
 
 /// Runs the command line and gives the exit code.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli =
+        Cli::from_arg_matches(&any_case(Cli::command()).get_matches()).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command {
         None => console::run(cli.console),
         Some(Command::Pack(args)) => pack::run(args),
@@ -94,12 +98,24 @@ pub fn main() -> ExitCode {
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
             // Standard error may be gone too, after a hang-up; the exit code still tells.
-            let _ =
-                writeln!(std::io::stderr(), "stowline: {}", crate::text::printable(&format!("{error:#}")));
-            ExitCode::FAILURE
+            let _ = writeln!(
+                std::io::stderr(),
+                "stowline: {}",
+                text::printable(&text::plain_error(&format!("{error:#}")))
+            );
+            ExitCode::from(if error.is::<options::Misuse>() { 2 } else { 1 })
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+/// Lets every choice among words, such as `--format CSV`, be written in any letter case.
+fn any_case(command: clap::Command) -> clap::Command {
+    let loosen = |arg: clap::Arg| {
+        let has_value = arg.get_action().takes_values();
+        arg.ignore_case(has_value)
+    };
+    command.mut_args(loosen).mut_subcommands(any_case)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
@@ -107,6 +123,8 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
         let kind = if let Some(json) = cause.downcast_ref::<serde_json::Error>() {
             json.io_error_kind()
         } else if let Some(csv::ErrorKind::Io(io)) = cause.downcast_ref().map(csv::Error::kind) {
+            Some(io.kind())
+        } else if let Some(JournalError { fault: Fault::Io(io), .. }) = cause.downcast_ref() {
             Some(io.kind())
         } else {
             cause.downcast_ref().map(std::io::Error::kind)

@@ -1,12 +1,16 @@
 //! `--format` and `--output`, alike for every command that writes results.
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use crate::journal::is_journal;
 use crate::text::{self, Grid};
+
+/// Endings under which text would only puzzle the program that opens the file.
+const NOT_WRITTEN: [&str; 4] = ["xlsx", "xls", "ods", "pdf"];
 
 /// The ways to write rows.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -21,7 +25,7 @@ pub enum Format {
 #[derive(Debug, Clone, clap::Args)]
 pub struct OutputArgs<F: ValueEnum + Send + Sync + 'static = Format> {
     /// How to write the results [default: by the ending of --output, or else table]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_enum)]
     format: Option<F>,
     /// Write the results to a file in place of standard output
     #[arg(long, short, value_name = "FILE")]
@@ -48,17 +52,24 @@ impl<F: ValueEnum + Default + Send + Sync> OutputArgs<F> {
         self.format.clone().or_else(ending).unwrap_or(usual)
     }
 
+    /// Finds out before the work what would lose its results, one of its `inputs` or a record.
+    pub fn check(&self, inputs: &[&Path]) -> Result<()> {
+        let Some(path) = &self.output else { return Ok(()) };
+        ensure!(
+            !is_journal(path),
+            "{} holds a shift, a plan, a catalogue or a model; write to another file",
+            path.display()
+        );
+        check_target(path, inputs)
+    }
+
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let buffered = |out: &mut dyn Write| {
             let mut out = BufWriter::with_capacity(1 << 16, out);
             write(&mut out).and_then(|()| out.flush())
         };
         let Some(path) = &self.output else { return Ok(buffered(&mut io::stdout().lock())?) };
-        ensure!(
-            !crate::cli::options::is_journal(path),
-            "{} holds a shift, a plan or a catalogue; write to another file",
-            path.display()
-        );
+        self.check(&[])?;
         std::fs::File::create(path)
             .and_then(|mut file| buffered(&mut file))
             .with_context(|| format!("cannot write {}", path.display()))
@@ -84,6 +95,24 @@ impl OutputArgs {
             Format::Jsonl => grid.write_jsonl(out),
         })
     }
+}
+
+/// Refuses a file that cannot be written under this name, or that is one of the `inputs`.
+pub fn check_target(path: &Path, inputs: &[&Path]) -> Result<()> {
+    let name = path.display();
+    let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file());
+    let is_input =
+        real(path).is_some_and(|own| inputs.iter().any(|input| real(input).as_ref() == Some(&own)));
+    ensure!(!is_input, "cannot write {name}: it is also an input; give another name");
+    ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: there is no such folder");
+    let ending = path.extension().unwrap_or_default();
+    ensure!(
+        !NOT_WRITTEN.iter().any(|foreign| ending.eq_ignore_ascii_case(foreign)),
+        "cannot write {name}: stowline makes no workbooks or PDFs; a spreadsheet opens a name that ends in .csv"
+    );
+    Ok(())
 }
 
 /// Tells the user something beside the results, on standard error.

@@ -10,12 +10,12 @@ mod writer;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use reader::{Follower, read};
+pub use reader::{Follower, is_journal, read};
 use serde::{Deserialize, Serialize};
 pub use writer::{Writer, save};
 
 /// The largest journal that is opened, in bytes: some millions of events.
-pub const MAX_BYTES: u64 = 512 << 20;
+const MAX_BYTES: u64 = 512 << 20;
 
 /// What a journal holds. Every version up to `version` must still read as the event type.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,6 +34,8 @@ pub enum Fault {
     TakenOver,
     #[error("it is not a {0} file")]
     Foreign(String),
+    #[error("it is not a {wanted} file, but a {found} file")]
+    OtherKind { wanted: String, found: String },
     #[error("it has format version {found}, and this stowline reads up to {known}; upgrade stowline")]
     Newer { found: u32, known: u32 },
     #[error("line {line} is damaged: {cause}")]
@@ -42,14 +44,8 @@ pub enum Fault {
     TooLarge,
     #[error("it was cut short while it was being followed; open it again")]
     Rewritten,
-    #[error("{0}")]
-    Io(io::Error),
-}
-
-impl From<io::Error> for Fault {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
-    }
+    #[error(transparent)]
+    Io(#[from] io::Error),
 }
 
 /// A fault and the file that has it.

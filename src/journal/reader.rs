@@ -1,17 +1,41 @@
 //! Reading a journal, once or as it grows.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::marker::PhantomData;
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
 use super::{Fault, Format, JournalError, MAX_BYTES, at, encode};
 
-/// Every event of a journal. It takes no lock and changes nothing.
+/// A header ends within this many bytes, so any other file can be refused unread.
+const HEAD: u64 = 4096;
+
+/// Every event of a journal, or of standard input for `-`. It takes no lock and changes nothing.
 pub fn read<E: DeserializeOwned>(path: &Path, format: Format<'static>) -> Result<Vec<E>, JournalError> {
-    Follower::new(path, format).poll()
+    if path != Path::new("-") {
+        return Follower::new(path, format).poll();
+    }
+    at(Path::new("standard input"), || {
+        Cursor::new(format).advance(&io::stdin().as_fd().try_clone_to_owned()?.into())
+    })
+}
+
+/// Whether the file starts with a header, of any format. A pipe never does, so that none of it is
+/// used up.
+pub fn is_journal(path: &Path) -> bool {
+    let mut head = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).is_ok()
+        && header(&head).is_some()
+}
+
+/// What the first line says.
+fn header(bytes: &[u8]) -> Option<Format<'_>> {
+    let line = bytes.split(|&byte| byte == b'\n').next()?;
+    serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()
 }
 
 /// A read-only view that keeps up with a writer, through takeovers too.
@@ -58,8 +82,17 @@ impl Cursor {
             }
             file.seek(SeekFrom::Start(self.offset))?;
         }
-        let mut bytes = Vec::with_capacity(length.saturating_sub(self.offset) as usize);
+        let mut bytes = Vec::new();
+        if self.offset == 0 {
+            file.take(HEAD).read_to_end(&mut bytes)?;
+            self.has_header(&bytes)?;
+        }
+        bytes.reserve_exact((length.saturating_sub(self.offset) as usize).saturating_sub(bytes.len()));
         file.take(MAX_BYTES).read_to_end(&mut bytes)?;
+        // A pipe has no length to tell beforehand.
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(Fault::TooLarge);
+        }
         self.parse(&bytes)
     }
 
@@ -70,7 +103,7 @@ impl Cursor {
             used += line.len();
             let blank = line.trim_ascii().is_empty();
             if next.offset == 0 {
-                if !self.has_header(line, bytes)? {
+                if !self.has_header(bytes)? {
                     break;
                 }
             } else if !blank {
@@ -92,19 +125,18 @@ impl Cursor {
     }
 
     /// False for a header that was torn while the file was being made.
-    fn has_header(&self, line: &[u8], file: &[u8]) -> Result<bool, Fault> {
-        let known = self.format.version;
-        match serde_json::from_slice::<Format<'_>>(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)) {
-            Ok(found) if found.name == self.format.name && found.version <= known => Ok(true),
-            Ok(found) if found.name == self.format.name => Err(Fault::Newer { found: found.version, known }),
-            _ => {
-                let mut header = Vec::new();
-                encode(&self.format, &mut header)?;
-                if header.starts_with(file) {
-                    Ok(false)
-                } else {
-                    Err(Fault::Foreign(self.format.name.into()))
-                }
+    fn has_header(&self, file: &[u8]) -> Result<bool, Fault> {
+        let Format { name, version: known } = self.format;
+        match header(file) {
+            Some(found) if found.name != name => {
+                Err(Fault::OtherKind { wanted: name.into(), found: crate::text::cut(found.name, 40) })
+            }
+            Some(found) if found.version > known => Err(Fault::Newer { found: found.version, known }),
+            Some(_) => Ok(true),
+            None => {
+                let mut whole = Vec::new();
+                encode(&self.format, &mut whole)?;
+                if whole.starts_with(file) { Ok(false) } else { Err(Fault::Foreign(name.into())) }
             }
         }
     }

@@ -3,10 +3,8 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
-
 use super::*;
+use crate::text::damage;
 
 const FORMAT: Format<'static> = Format { name: "test log", version: 2 };
 
@@ -33,7 +31,7 @@ fn open(path: &Path) -> Result<(Writer<Event>, Vec<Event>), Fault> {
 /// A journal with event 0 alone and then 1 and 2 as a batch, and the length before the batch.
 fn sample(path: &Path) -> (Vec<u8>, usize) {
     let (mut writer, _) = open(path).unwrap();
-    writer.append(&events(0..1)[0]).unwrap();
+    writer.append_all(&events(0..1)).unwrap();
     let first = fs::read(path).unwrap().len();
     writer.append_all(&events(1..3)).unwrap();
     (fs::read(path).unwrap(), first)
@@ -67,7 +65,7 @@ fn damage_and_other_files_are_refused_and_left_alone() {
     let (_folder, path) = scratch();
     for (text, message) in [
         ("id,length\n", "not a test log file"),
-        ("{\"format\":\"other\",\"version\":1}\n", "not a test log file"),
+        ("{\"format\":\"stock\",\"version\":1}\n", "not a test log file, but a stock file"),
         ("{\"format\":\"test log\",\"version\":3}\n", "upgrade"),
         ("{\"format\":\"test log\",\"version\":1}\n{\"n\":\n{\"n\":1,\"id\":\"\"}\n", "line 2 is damaged"),
         ("{\"format\":\"test log\",\"version\":1}\n\n{\"n\":1}\n", "line 3 is damaged: missing field `id`"),
@@ -119,21 +117,29 @@ fn a_takeover_of_a_busy_writer_loses_no_confirmed_event() {
 fn random_damage_gives_an_error_or_a_journal_that_resumes() {
     let (_folder, path) = scratch();
     let (bytes, _) = sample(&path);
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    for _ in 0..400 {
-        let mut damaged = bytes.clone();
-        for _ in 0..random.random_range(1..4) {
-            let at = random.random_range(0..damaged.len());
-            damaged[at] = b"\0\n \"{}\xff1"[random.random_range(0..8)];
-        }
-        fs::write(&path, &damaged).unwrap();
+    damage::each(&[bytes], 400, |damaged| {
+        fs::write(&path, damaged).unwrap();
         match open(&path) {
             Ok((mut writer, mut found)) => {
                 writer.append_all(&events(7..8)).unwrap();
                 found.extend(events(7..8));
-                assert_eq!(read::<Event>(&path, FORMAT).unwrap(), found, "{}", damaged.escape_ascii());
+                assert_eq!(read::<Event>(&path, FORMAT).unwrap(), found);
             }
             Err(_) => assert_eq!(fs::read(&path).unwrap(), damaged),
         }
+    });
+}
+
+#[test]
+fn a_header_is_known_however_an_editor_or_a_script_wrote_it_again() {
+    let (_folder, path) = scratch();
+    for header in [
+        "\u{feff}{\"format\":\"test log\",\"version\":1}\r\n",
+        "{ \"version\": 2, \"format\": \"test log\" }",
+    ] {
+        fs::write(&path, header).unwrap();
+        assert!(is_journal(&path) && read::<Event>(&path, FORMAT).is_ok(), "{header}");
     }
+    fs::write(&path, "{\"format\":\"carton\",\"length\":1}\n").unwrap();
+    assert!(!is_journal(&path));
 }

@@ -91,13 +91,8 @@ impl<E: Serialize + DeserializeOwned> Writer<E> {
         Ok(writer)
     }
 
-    /// Returns once the event is on the disk. After a failure, such as a full disk, the journal is
-    /// as it was and the call may be tried again.
-    pub fn append(&mut self, event: &E) -> Result<(), JournalError> {
-        self.append_all(std::slice::from_ref(event))
-    }
-
-    /// As [`Self::append`], with one sync. After a crash the journal has all of them or none.
+    /// Returns once the events are on the disk. After a crash the journal has all of them or none.
+    /// After a failure, such as a full disk, it is as it was and the call may be tried again.
     pub fn append_all(&mut self, events: &[E]) -> Result<(), JournalError> {
         at(&self.path.clone(), || {
             let mut bytes = Vec::new();
@@ -113,10 +108,6 @@ impl<E: Serialize + DeserializeOwned> Writer<E> {
     pub fn is_taken_over(&self) -> bool {
         let identity = |file: io::Result<fs::Metadata>| file.ok().map(|file| (file.dev(), file.ino()));
         identity(fs::metadata(&self.path)) != identity(self.file.metadata())
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 
     fn commit(&mut self, bytes: &[u8]) -> Result<(), Fault> {

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use rustc_hash::FxHashMap;
 
-use super::{SearchArgs, Site, is_journal, read_shift};
+use super::{Misuse, SearchArgs, Site, is_journal, read_shift};
 use crate::cargo::{Carton, Stowage};
+use crate::cli::output::note;
+use crate::cli::training;
 use crate::input::boxlist::BoxList;
 use crate::online::{Options, Policy};
 use crate::report::words::has_label;
@@ -17,7 +19,7 @@ use crate::shift::{Guide, Terms, Whereabouts};
 const USUAL_BUDGET: f64 = 0.5;
 const LONGEST_BUDGET: f64 = 2.0;
 /// The most boxes that may wait on the floor, or be seen up the conveyor.
-const MOST_IN_SIGHT: u8 = 64;
+const MOST_IN_SIGHT: usize = 64;
 
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "The packer")]
@@ -96,18 +98,30 @@ impl PackerArgs {
         earlier: Option<&Terms>,
     ) -> anyhow::Result<Packing> {
         let settings = &site.settings;
+        let refusal = |flagged: bool, cause: String| match flagged {
+            true => Misuse(cause).into(),
+            false => anyhow!("in the settings or the journal, {cause}"),
+        };
         let budget =
             search.budget.map(|budget| budget.as_secs_f64()).or(settings.budget).unwrap_or(USUAL_BUDGET);
-        ensure!(
-            (0.0..=LONGEST_BUDGET).contains(&budget),
-            "the budget is {budget} s for each box; give 0 to 2"
-        );
+        if !(0.0..=LONGEST_BUDGET).contains(&budget) {
+            return Err(refusal(
+                search.budget.is_some(),
+                format!("the budget is {budget} s for each box; give 0 to 2"),
+            ));
+        }
         let handling = self.handling.or(settings.handling).unwrap_or(0.0);
-        ensure!((0.0..=1.0).contains(&handling), "handling is {handling}; give 0 to 1");
-        let count = |name: &str, flag: Option<u8>, earlier: Option<usize>, set: Option<u8>| {
-            let count = flag.map(usize::from).or(earlier).or(set.map(usize::from)).unwrap_or(0);
-            ensure!(count <= MOST_IN_SIGHT.into(), "{name} is {count}; give 0 to {MOST_IN_SIGHT}");
-            Ok(count)
+        if !(0.0..=1.0).contains(&handling) {
+            return Err(refusal(self.handling.is_some(), format!("handling is {handling}; give 0 to 1")));
+        }
+        let count = |name: &str, flag: Option<u8>, earlier: Option<usize>, set: Option<u8>| match flag
+            .map(usize::from)
+            .or(earlier)
+            .or(set.map(usize::from))
+            .unwrap_or(0)
+        {
+            count @ ..=MOST_IN_SIGHT => Ok(count),
+            count => Err(refusal(flag.is_some(), format!("{name} is {count}; give 0 to {MOST_IN_SIGHT}"))),
         };
         let terms = Terms {
             who: ["USER", "LOGNAME"]
@@ -131,6 +145,7 @@ impl PackerArgs {
                 expected = boxes_of_journal(path)?;
             } else {
                 let list = BoxList::read(path, terms.units, None)?;
+                list.notes.iter().for_each(|text| note(text));
                 expected.extend(list.rows.into_iter().map(|row| (row.carton, row.quantity)));
                 let labelled = expected.iter().filter(|(carton, _)| has_label(carton));
                 manifest.extend(labelled.map(|(carton, quantity)| (carton.id.clone(), *quantity)));
@@ -160,7 +175,6 @@ fn policy(text: &str) -> anyhow::Result<Policy> {
 
 fn policy_file(path: &Path) -> anyhow::Result<Policy> {
     let (name, names) = (path.display(), Policy::names().join(", "));
-    let bytes =
-        std::fs::read(path).with_context(|| format!("policy {name} is no file, and none of {names}"))?;
-    Policy::from_bytes(&bytes).with_context(|| format!("policy {name}"))
+    ensure!(path.exists(), "policy {name} is no file, and none of {names}");
+    Policy::from_bytes(&training::read(path)?).with_context(|| format!("policy {name}"))
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, bail};
 use serde::Deserialize;
 
 use crate::cargo::{Access, Turn};
+use crate::input::table;
 
 const VERSION: u32 = 1;
 
@@ -106,8 +107,8 @@ impl Settings {
     pub fn load(named: Option<&Path>) -> anyhow::Result<Self> {
         let usual = || Some(dirs::config_dir()?.join("stowline/settings.toml")).filter(|path| path.exists());
         let Some(path) = named.map(Path::to_owned).or_else(usual) else { return Ok(Self::default()) };
-        let read = || Self::parse(&std::fs::read_to_string(&path)?);
-        let settings = read().with_context(|| path.display().to_string())?;
+        let (name, bytes) = table::read_file(&path)?;
+        let settings = Self::parse(&table::decode(&bytes)).context(name)?;
         Ok(Self { path, ..settings })
     }
 

@@ -1,15 +1,17 @@
 //! The site's containers and rules: the presets, the settings laid over them, then the flags.
 
+use std::str::FromStr;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::LoadArgs;
 use super::settings::{AxlesEntry, ContainerEntry, Figure, RulesEntry, Settings};
+use super::{LoadArgs, Misuse};
 use crate::cargo::{
     Axles, Blocked, Container, Cuboid, Door, Length, Lift, PRESETS, Preset, RULE_NAMES, Rules, Setup, Size,
-    Turn, Units, Weight,
+    Turn, UnitError, Units, Weight,
 };
 use crate::input::catalogue::Catalogue;
-use crate::input::line;
+use crate::input::{line, number};
 use crate::shift::check_setup;
 
 /// The settings and the flags together, all checked.
@@ -51,8 +53,8 @@ impl Site {
             ));
         }
         let payload = args.payload.clone().map(|text| weight(&Figure::Text(text), units)).transpose();
-        let payload = payload.context("--payload")?;
-        ensure!(payload != Some(Weight(0)), "--payload is 0; give a weight above 0");
+        let payload = payload.context(Misuse::of("--payload"))?;
+        ensure!(payload != Some(Weight(0)), Misuse("--payload is 0; give a weight above 0".into()));
         let turn = args.turn.or(settings.turn).unwrap_or_default();
         let (rules_key, container_key) = (place("rules"), place("container"));
         let mut site = Self {
@@ -67,12 +69,12 @@ impl Site {
             payload,
         };
         site.rules = match (&args.rules, &site.settings.rules) {
-            (Some(name), _) => Some(site.rules_named(name).context("--rules")?),
+            (Some(name), _) => Some(site.rules_named(name).context(Misuse::of("--rules"))?),
             (None, Some(name)) => Some(site.rules_named(name).context(rules_key)?),
             (None, None) => None,
         };
         site.chosen = match (&args.container, &site.settings.container) {
-            (Some(text), _) => Some(site.setup_of(text).context("--container")?),
+            (Some(text), _) => Some(site.setup_of(text).context(Misuse::of("--container"))?),
             (None, Some(text)) => Some(site.setup_in(text, written).context(container_key)?),
             (None, None) => None,
         };
@@ -86,7 +88,9 @@ impl Site {
 
     /// As [`Self::chosen`], for a command that cannot go on without one.
     pub fn setup(&self) -> Result<Setup> {
-        self.chosen.clone().ok_or_else(|| anyhow!("name the container with --container: {}", self.choices()))
+        self.chosen
+            .clone()
+            .with_context(|| Misuse(format!("name the container with --container: {}", self.choices())))
     }
 
     /// The setup for a container's name or its inside sizes, with the rules, turn and payload of the flags.
@@ -164,35 +168,36 @@ fn preset_rules(name: &str) -> Result<Rules> {
     Rules::named(name).ok_or_else(|| anyhow!("{name:?} is not a set of rules; use {}", RULE_NAMES.join(", ")))
 }
 
-/// The number as written, and its unit if it has one.
-fn parts(figure: &Figure) -> Result<(String, Option<&str>)> {
+/// The number as a plain decimal, and its own unit or else the `bare` one.
+fn parts<U: FromStr<Err = UnitError>>(figure: &Figure, bare: U) -> Result<(String, U)> {
     match figure {
-        Figure::Number(number) => Ok((number.to_string(), None)),
+        Figure::Number(number) => Ok((number.to_string(), bare)),
         Figure::Text(text) => {
-            let (number, unit) =
-                text.split_at(text.find(|c: char| !"0123456789+-. ,".contains(c)).unwrap_or(text.len()));
-            ensure!(!number.trim().is_empty(), "{text:?} is not a number");
-            Ok((number.trim().to_owned(), Some(unit.trim()).filter(|unit| !unit.is_empty())))
+            let folded = number::fold(text.trim());
+            let (digits, unit) = number::split_unit(&folded);
+            ensure!(!digits.is_empty(), "{text:?} is not a number");
+            let plain = number::typed(digits, false).map_err(anyhow::Error::msg)?;
+            Ok((plain, if unit.is_empty() { bare } else { unit.parse()? }))
         }
         Figure::Switch(switch) => bail!("{switch} is not a number"),
     }
 }
 
 fn length(figure: &Figure, units: Units) -> Result<Length> {
-    let (number, unit) = parts(figure)?;
-    Ok(Length::parse(&number, unit.map_or(Ok(units.length), str::parse)?)?)
+    let (number, unit) = parts(figure, units.length)?;
+    Ok(Length::parse(&number, unit)?)
 }
 
 /// A length that may lie before the nose.
 fn offset(figure: &Figure, units: Units) -> Result<Length> {
-    let (number, unit) = parts(figure)?;
-    let distance = Length::parse(number.trim_start_matches('-'), unit.map_or(Ok(units.length), str::parse)?)?;
+    let (number, unit) = parts(figure, units.length)?;
+    let distance = Length::parse(number.trim_start_matches('-'), unit)?;
     Ok(if number.starts_with('-') { Length(-distance.0) } else { distance })
 }
 
 fn weight(figure: &Figure, units: Units) -> Result<Weight> {
-    let (number, unit) = parts(figure)?;
-    Ok(Weight::parse(&number, unit.map_or(Ok(units.weight), str::parse)?)?)
+    let (number, unit) = parts(figure, units.weight)?;
+    Ok(Weight::parse(&number, unit)?)
 }
 
 fn ratio(figure: &Figure, _: Units) -> Result<f64> {

@@ -1,6 +1,5 @@
 //! Shifts and plans on the disk. Both are journals of the same events.
 
-use std::io::Read;
 use std::path::Path;
 
 use crate::cargo::{Carton, Refusal, Stowage, Units};
@@ -21,12 +20,4 @@ pub fn write_plan(
     units: Units,
 ) -> anyhow::Result<()> {
     Ok(journal::save(path, FORMAT, &plan_events(loads, leftovers, units))?)
-}
-
-/// Whether the file starts as a journal does. A pipe is never one, so that none of it is used up.
-pub fn is_journal(path: &Path) -> bool {
-    const START: &[u8; 10] = b"{\"format\":";
-    let mut start = [0; START.len()];
-    let mut read = || std::fs::File::open(path)?.read_exact(&mut start);
-    path.is_file() && read().is_ok() && start == *START
 }
