@@ -1,7 +1,7 @@
 //! What can be wrong with a layout or an order.
 
 use super::Spot;
-use super::floor::MAX_SIDE;
+use super::floor::{MAX_SHELVES, MAX_SIDE};
 use super::metric::MAX_PLACES;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +24,8 @@ pub enum PickError {
     BlockedDock(Spot),
     #[error("the layout has {rows} rows and {columns} columns; the limit is {MAX_SIDE} of each")]
     TooLarge { rows: usize, columns: usize },
+    #[error("the layout is over the limit of {MAX_SHELVES} shelves")]
+    TooManyShelves,
     #[error("{what} at {at} is outside the floor of {rows} rows and {columns} columns, counted from 0")]
     Outside { what: String, at: Spot, rows: u16, columns: u16 },
     #[error("shelves {} and {} are both at {at}", names[0], names[1])]

@@ -319,3 +319,21 @@ fn the_first_picker_back_takes_the_next_trip() {
     assert_eq!(trips.each_ref().map(Trip::length), [44, 16, 16, 16, 16]);
     assert_eq!(assign(&trips, 2), [0, 1, 1, 1, 0]);
 }
+
+#[test]
+fn a_damaged_grid_is_refused_or_gives_sound_walks() {
+    let grids = [
+        include_str!("../../samples/pick/grid.txt"),
+        "A1 . B1\n. # .\n. S .\nA1 opens down\n",
+        "A,.,B\n.,.,S",
+        "A.B/.S.",
+    ];
+    crate::text::damage::each(&grids, 1000, |text| {
+        let Ok(floor) = Floor::from_text(&String::from_utf8_lossy(text)) else { return };
+        let names = floor.shelves().iter().rev().step_by(2).map(|shelf| shelf.name.as_str());
+        let order = order(names.chain(["1:1", "0:0|1:2"]).filter_map(|name| floor.locate(name).ok()));
+        // Each walk is replayed as it is made.
+        let [best, others @ ..] = METHODS.map(|method| walk(&floor, &order, method));
+        assert!(!best.exact || others.iter().all(|other| other.length() >= best.length()));
+    });
+}

@@ -60,15 +60,20 @@ pub fn route(
         };
         return Ok(orders.par_iter().map_init(walker, follow).collect());
     }
+    // With neither the sequence nor a place to choose, no distance is needed.
+    if method == Method::Listed && orders.iter().flat_map(Order::choices).all(|places| places.len() == 1) {
+        let follow = |walker: &mut Walker, order: &Order| {
+            walker.in_turn(order, &order.choices().map(|places| places[0]).collect::<Vec<_>>())
+        };
+        return Ok(orders.par_iter().map_init(walker, follow).collect());
+    }
     let mut trips = Vec::with_capacity(orders.len());
     for run in metric::runs(floor, orders)? {
         let metric = Metric::new(floor, run);
         let solver = Solver { floor, metric: &metric, search, care: Care::FULL };
         let solve = |walker: &mut Walker, order: &Order| {
             if method == Method::Listed {
-                let places = solver.listed(&order.choices().collect::<Vec<_>>());
-                let lines = (0..places.len()).map(|line| vec![line]).collect();
-                return Ok(walker.trip(order, &places, lines, true));
+                return Ok(walker.in_turn(order, &solver.listed(&order.choices().collect::<Vec<_>>())));
             }
             let Tour { stops, exact } = best_tour(&solver, order)?;
             Ok(walker.follow(order, stops, exact))
@@ -140,6 +145,11 @@ impl<'a> Walker<'a> {
     fn follow(&mut self, order: &Order, mut route: Vec<Place>, exact: bool) -> Trip {
         drop_idle(order, &mut route);
         self.trip(order, &route, first_chances(order, &route), exact)
+    }
+
+    /// Walks `route`, which has a place for each line in turn.
+    fn in_turn(&mut self, order: &Order, route: &[Place]) -> Trip {
+        self.trip(order, route, (0..route.len()).map(|line| vec![line]).collect(), true)
     }
 
     /// Walks `route`, picking `lines[i]` at its `i`th place.

@@ -1,7 +1,7 @@
 //! From files and flags to finished trips: the work that `route` and `watch` share.
 
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::layout::LayoutArgs;
 use super::learn;
 use super::lists::{self, Lists, Wave};
-use crate::cli::options::SearchArgs;
+use crate::cli::options::{Misuse, SearchArgs};
 use crate::cli::output::note;
 use crate::clock::Deadline;
 use crate::pick::{self, Floor, Line, Method, Order, Search, Trip};
@@ -48,7 +48,7 @@ pub struct JobArgs {
     #[arg(long, value_name = "FILE")]
     stock: Option<PathBuf>,
     /// How to walk [default: best; for a load plan, listed, which is loading order]
-    #[arg(long, ignore_case = true)]
+    #[arg(long)]
     method: Option<Way>,
     /// The units that a cart holds: orders then share carts, and a long list is cut into several
     #[arg(long, value_name = "UNITS")]
@@ -78,11 +78,17 @@ pub struct Job {
 }
 
 impl JobArgs {
+    /// Those that it reads.
+    pub fn files(&self) -> Vec<&Path> {
+        let own = [Some(self.orders.as_path()), self.stock.as_deref()];
+        own.into_iter().flatten().chain(self.layout.files()).collect()
+    }
+
     pub fn solve(&self) -> Result<Vec<Job>> {
         let Lists { mut waves, from_plan } = self.read()?;
         let way = match (self.method, &self.model) {
             (None | Some(Way::Learned), Some(_)) => Way::Learned,
-            (Some(_), Some(_)) => bail!("--model goes with --method learned"),
+            (Some(_), Some(_)) => bail!(Misuse("--model goes with --method learned".into())),
             (way, None) => way.unwrap_or(if from_plan { Way::Listed } else { Way::Best }),
         };
         let pool = self.search.pool()?;

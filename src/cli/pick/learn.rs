@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::layout::LayoutArgs;
-use crate::cli::output::{Format, OutputArgs, note};
+use crate::cli::output::{Format, OutputArgs, check_target, note};
 use crate::cli::{options, training};
 use crate::clock::Deadline;
 use crate::effort::{Effort, Steps};
@@ -69,10 +69,10 @@ pub struct TrainArgs {
     /// Where to save the model
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    #[arg(long, default_value = "double-dqn", ignore_case = true)]
+    #[arg(long, default_value = "double-dqn")]
     learner: Algorithm,
     /// The settings to start from
-    #[arg(long, default_value = "small", ignore_case = true)]
+    #[arg(long, default_value = "small")]
     recipe: Preset,
     /// Change one setting, such as frames=1; may be repeated. --help lists them
     #[arg(long, value_name = "NAME=VALUE")]
@@ -156,6 +156,16 @@ impl TrainArgs {
     }
 }
 
+/// A line of `--log`. It is written straight to text: a JSON value would widen 0.9 to 0.8999999761581421.
+#[derive(serde::Serialize)]
+struct Logged<'a> {
+    recipe: &'a Recipe,
+    seed: u64,
+    seconds: f64,
+    moves: usize,
+    held_out: Marks,
+}
+
 /// A count of steps that Ctrl-C can cut short.
 struct Allowance {
     steps: Option<Steps>,
@@ -172,6 +182,15 @@ impl Effort for Allowance {
 }
 
 pub fn train(args: &TrainArgs) -> Result<()> {
+    let written = [Some(&args.output), args.chart.as_ref(), args.log.as_ref()];
+    for path in written.into_iter().flatten() {
+        check_target(path, &args.layout.files())?;
+        ensure!(
+            !options::is_journal(path) || (*path == args.output && read_model(path).is_ok()),
+            "{} holds a shift, a plan, a catalogue or another model; write to another file",
+            path.display()
+        );
+    }
     let floor = floor_or_reference(&args.layout)?;
     let start = args.resume.as_deref().map(read_model).transpose()?;
     let recipe = args.recipe(&floor, start.as_ref())?;
@@ -203,13 +222,20 @@ pub fn train(args: &TrainArgs) -> Result<()> {
     ));
     let marks = Picker::load(&floor, &trainer.weights())?.evaluate()?;
     if let Some(mut log) = log {
-        let entry = serde_json::json!({"recipe": recipe, "seed": args.seed, "seconds": seconds, "moves": trainer.moves(), "held_out": marks});
-        log.write_all(format!("{entry}\n").as_bytes()).context("cannot write the log")?;
+        let entry = Logged {
+            recipe: &recipe,
+            seed: args.seed,
+            seconds: (seconds * 1e3).round() / 1e3,
+            moves: trainer.moves(),
+            held_out: marks,
+        };
+        log.write_all((serde_json::to_string(&entry)? + "\n").as_bytes()).context("cannot write the log")?;
     }
     OutputArgs::printed(args.format).grid(&sheet(marks))
 }
 
 pub fn evaluate(args: &EvalArgs) -> Result<()> {
+    args.output.check(&args.layout.files())?;
     let floor = floor_or_reference(&args.layout)?;
     args.output.grid(&sheet(picker(&floor, args.model.as_deref())?.evaluate()?))
 }
@@ -239,6 +265,7 @@ fn sheet(Marks { orders, finished, optimal, moves, shortest }: Marks) -> Grid {
 }
 
 pub fn orders(args: &OrdersArgs) -> Result<()> {
+    args.output.check(&args.layout.files())?;
     let floor = floor_or_reference(&args.layout)?;
     let orders = Orders::new(&floor)?;
     let count = orders.count();

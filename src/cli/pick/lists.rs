@@ -1,5 +1,6 @@
 //! What to pick, from a file: orders, a load plan, or a table of whole routing problems.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use crate::cli::options;
 use crate::cli::output::note;
-use crate::input::table::{Column, Field, Row, Table, TableError};
+use crate::input::number::fold;
+use crate::input::table::{self, Column, Field, Row, Table, TableError};
 use crate::pick::{End, Floor, Line, Order, PickError, Place};
 use crate::text::quoted;
 
@@ -53,7 +55,7 @@ impl Whereabouts {
 /// Finds the places of items, and remembers them.
 struct Finder<'a> {
     floor: &'a Floor,
-    /// For each item in lower case, its places with `|` between them.
+    /// For the key of each item, its places with `|` between them.
     stock: Option<FxHashMap<String, String>>,
     found: FxHashMap<String, Arc<[Place]>>,
 }
@@ -72,7 +74,7 @@ impl<'a> Finder<'a> {
         place: Option<&str>,
         quantity: u32,
     ) -> Result<Line, String> {
-        let stocked = self.stock.as_ref().and_then(|stock| stock.get(&item.to_lowercase()));
+        let stocked = self.stock.as_ref().and_then(|stock| stock.get(&table::key(item)));
         let text = place.or(stocked.map(String::as_str)).unwrap_or(item);
         let places = match self.found.get(text) {
             Some(places) => Arc::clone(places),
@@ -109,7 +111,7 @@ fn read_stock(path: &Path) -> Result<FxHashMap<String, String>> {
     let mut stock: FxHashMap<String, String> = FxHashMap::default();
     for row in table.rows() {
         let Some(text) = (Whereabouts { place, aisle, cell }).of(row)? else { continue };
-        let places = stock.entry(row.text(item).to_lowercase()).or_default();
+        let places = stock.entry(row.key(item)).or_default();
         places.extend([if places.is_empty() { "" } else { "|" }, &text]);
     }
     Ok(stock)
@@ -164,7 +166,7 @@ fn orders(path: &Path, floor: &Arc<Floor>, finder: &mut Finder) -> Result<Lists>
     }
     let mut waves: Vec<Wave> = Vec::new();
     let mut wave_numbers: FxHashMap<String, usize> = FxHashMap::default();
-    let mut order_numbers: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
+    let mut order_numbers: FxHashMap<Cow<str>, (usize, usize)> = FxHashMap::default();
     for row in table.rows() {
         let key = row.text(if from_plan { load } else { order });
         if key.is_empty() && !from_plan && table.has(order) {
@@ -175,7 +177,7 @@ fn orders(path: &Path, floor: &Arc<Floor>, finder: &mut Finder) -> Result<Lists>
         if units == 0 || (from_plan && row.is_blank(dz)) {
             continue;
         }
-        let wave_number = *wave_numbers.entry(row.text(wave).to_lowercase()).or_insert_with(|| {
+        let wave_number = *wave_numbers.entry(row.key(wave)).or_insert_with(|| {
             waves.push(Wave {
                 name: row.text(wave).to_owned(),
                 floor: Arc::clone(floor),
@@ -184,7 +186,7 @@ fn orders(path: &Path, floor: &Arc<Floor>, finder: &mut Finder) -> Result<Lists>
             waves.len() - 1
         });
         let orders = &mut waves[wave_number].orders;
-        let (first_wave, number) = *order_numbers.entry(key).or_insert_with(|| {
+        let (first_wave, number) = *order_numbers.entry(fold(key)).or_insert_with(|| {
             let name = if key.is_empty() { "1" } else { key };
             orders.push(Order {
                 name: if from_plan { format!("load {name}").into() } else { name.into() },

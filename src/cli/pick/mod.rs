@@ -73,6 +73,7 @@ pub fn run(args: PickArgs) -> Result<()> {
 }
 
 fn route(args: &RouteArgs) -> Result<()> {
+    args.output.check(&args.job.files())?;
     let jobs = args.job.solve()?;
     write::trips(&jobs, args.lines, &args.output)?;
     note(&write::summary(&jobs));
@@ -84,13 +85,13 @@ fn watch(args: &WatchArgs) -> Result<()> {
         args.gif.is_some() || terminal::is_available(),
         "watching needs a terminal; use --gif FILE to save the walks"
     );
+    let output = OutputArgs::to(args.gif.clone());
+    output.check(&args.job.files())?;
     let jobs = args.job.solve()?;
     ensure!(!jobs.is_empty(), "there are no orders to watch");
-    match &args.gif {
-        Some(path) => {
-            let gif = animation::gif(&jobs)?;
-            OutputArgs::to(Some(path.clone())).write(|out| out.write_all(&gif))
-        }
-        None => Ok(player::play(&mut screen::Walks::new(&jobs), 0, &args.look.theme(None)?)?),
+    if args.gif.is_none() {
+        return Ok(player::play(&mut screen::Walks::new(&jobs), 0, &args.look.theme(None)?)?);
     }
+    let gif = animation::gif(&jobs)?;
+    output.write(|out| out.write_all(&gif))
 }

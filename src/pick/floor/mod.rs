@@ -10,6 +10,7 @@ mod text;
 
 use std::collections::VecDeque;
 use std::fmt;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,8 @@ use super::PickError;
 
 /// The most rows, and the most columns, of a floor: 2.5 km at half a metre a cell.
 pub const MAX_SIDE: usize = 5_000;
+/// The most shelves, which then take about 400 MB.
+pub const MAX_SHELVES: usize = 5_000_000;
 
 /// A cell. Rows count from the top and columns from the left, both from 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -170,9 +173,10 @@ pub struct Floor {
     from_dock: Vec<u32>,
     /// Sorted by name.
     shelves: Vec<Shelf>,
-    shelf_at: FxHashMap<Spot, usize>,
-    /// Lower-case names, for look-ups that forgive the letter case.
-    named: FxHashMap<String, Vec<usize>>,
+    /// One more than each cell's place in `shelves`, indexed like `open`; 0 for no shelf.
+    shelf_at: Vec<u32>,
+    /// The runs of `shelves` under each lower-case name, for look-ups that forgive the letter case.
+    named: FxHashMap<String, Vec<Range<usize>>>,
     aisles: Option<Aisles>,
 }
 
@@ -182,15 +186,19 @@ impl Floor {
         if rows.max(columns) > MAX_SIDE {
             return Err(PickError::TooLarge { rows, columns });
         }
+        if shelves.len() > MAX_SHELVES {
+            return Err(PickError::TooManyShelves);
+        }
+        let cells = (rows + 2) * (columns + 2);
         shelves.sort_by(|a, b| (&a.name, a.at).cmp(&(&b.name, b.at)));
         let mut floor = Self {
             rows: rows as u16,
             columns: columns as u16,
             dock,
-            open: vec![false; (rows + 2) * (columns + 2)],
+            open: vec![false; cells],
             from_dock: Vec::new(),
             shelves: Vec::new(),
-            shelf_at: FxHashMap::default(),
+            shelf_at: vec![0; cells],
             named: FxHashMap::default(),
             aisles: None,
         };
@@ -202,12 +210,18 @@ impl Floor {
         }
         for (index, shelf) in shelves.iter().enumerate() {
             floor.require(format_args!("shelf {}", shelf.name), shelf.at)?;
-            if let Some(other) = floor.shelf_at.insert(shelf.at, index) {
-                let names = [shelves[other].name.clone(), shelf.name.clone()];
+            let cell = floor.index(shelf.at);
+            if let Some(other) = std::mem::replace(&mut floor.shelf_at[cell], index as u32 + 1).checked_sub(1)
+            {
+                let names = [shelves[other as usize].name.clone(), shelf.name.clone()];
                 return Err(PickError::SharedCell { names, at: shelf.at });
             }
-            floor.fill([shelf.at; 2], false);
-            floor.named.entry(shelf.name.to_lowercase()).or_default().push(index);
+            floor.open[cell] = false;
+        }
+        let mut start = 0;
+        for run in shelves.chunk_by(|a, b| a.name == b.name) {
+            floor.named.entry(run[0].name.to_lowercase()).or_default().push(start..start + run.len());
+            start += run.len();
         }
         if !floor.is_open(dock) {
             return Err(PickError::BlockedDock(dock));
@@ -291,7 +305,8 @@ impl Floor {
         } else if self.open[self.index(spot)] {
             Tile::Open
         } else {
-            self.shelf_at.get(&spot).map_or(Tile::Obstacle, |&index| Tile::Shelf(&self.shelves[index]))
+            let index = self.shelf_at[self.index(spot)].checked_sub(1);
+            index.map_or(Tile::Obstacle, |index| Tile::Shelf(&self.shelves[index as usize]))
         }
     }
 
@@ -323,11 +338,15 @@ impl Floor {
 
     fn spots_named(&self, name: &str) -> Result<Vec<Spot>, PickError> {
         if let Some(alike) = self.named.get(&name.to_lowercase()) {
-            let alike = alike.iter().map(|&index| &self.shelves[index]);
+            let alike = alike.iter().flat_map(|run| &self.shelves[run.clone()]);
             let exact = alike.clone().any(|shelf| shelf.name == name);
             return Ok(alike.filter(|shelf| !exact || shelf.name == name).map(|shelf| shelf.at).collect());
         }
-        let pair = name.split_once(':').and_then(|(a, b)| a.trim().parse().ok().zip(b.trim().parse().ok()));
+        // A spreadsheet takes 3:5 for a time of day, and saves it as 3:05:00.
+        let numbers = |(a, b): (&str, &str)| {
+            a.trim().parse().ok().zip(b.strip_suffix(":00").unwrap_or(b).trim().parse().ok())
+        };
+        let pair = name.split_once(':').and_then(numbers);
         let (first, second) = pair.ok_or_else(|| PickError::UnknownPlace(name.to_owned()))?;
         let at = match &self.aisles {
             Some(aisles) => aisles.spot(first, second)?,

@@ -1,9 +1,13 @@
 //! A floor drawn as text: `.` is open, `#` blocked, `S` the dock and anything else a shelf.
 
-use super::{Floor, MAX_SIDE, Shelf, Spot, Survey};
+use rustc_hash::FxHashMap;
+
+use super::{Floor, MAX_SHELVES, MAX_SIDE, Shelf, Side, Spot, Survey};
 use crate::pick::PickError;
 
 const REFERENCE: &str = include_str!("../../../samples/pick/grid.txt");
+/// What a spreadsheet puts between cells.
+const SEPARATORS: [char; 2] = [',', ';'];
 
 impl Floor {
     /// The small grid on which the shipped picker was trained.
@@ -12,30 +16,33 @@ impl Floor {
     }
 
     /// Reads one row from each line, or all rows from one line with `/` between them. If every row
-    /// has spaces in it, they part the cells, and names may be longer than one character. A line
-    /// such as `A opens right` sets a door.
+    /// has spaces in it, or commas or semicolons, they part the cells, and names may be longer than
+    /// one character. A line such as `A opens right` sets a door.
     pub fn from_text(text: &str) -> Result<Self, PickError> {
         let mut rows: Vec<(usize, &str)> = Vec::new();
-        let mut doors: Vec<(&str, &str)> = Vec::new();
+        // Each shelf's side, and whether some shelf has that name.
+        let mut doors: FxHashMap<&str, (Side, bool)> = FxHashMap::default();
         for (line, content) in (1..).zip(text.split_terminator('\n').flat_map(split_old_mac)) {
-            match content.trim().split_once(" opens ") {
-                Some((name, side)) => doors.push((name.trim(), side.trim())),
-                None if content.trim().is_empty() => {}
-                None => rows.push((line, content.trim())),
+            let content = content.trim().trim_end_matches(SEPARATORS);
+            match content.split_once(" opens ") {
+                Some((name, side)) => drop(doors.insert(name.trim(), (side.trim().parse()?, false))),
+                None if content.is_empty() => {}
+                None => rows.push((line, content)),
             }
         }
         if let [(line, only)] = rows[..] {
             rows = only.split('/').map(|row| (line, row.trim())).collect();
         }
         let mut survey = survey(&rows)?;
-        for (name, side) in doors {
-            let door = Some(side.parse()?);
-            let named = survey.shelves.iter_mut().filter(|shelf| shelf.name == name);
-            if named.map(|shelf| shelf.door = door).count() == 0 {
-                return Err(PickError::DoorOfNothing(name.to_owned()));
+        for shelf in &mut survey.shelves {
+            if let Some((side, used)) = doors.get_mut(shelf.name.as_str()) {
+                (shelf.door, *used) = (Some(*side), true);
             }
         }
-        Self::new(survey)
+        match doors.into_iter().filter(|(_, (_, used))| !used).map(|(name, _)| name).min() {
+            Some(name) => Err(PickError::DoorOfNothing(name.to_owned())),
+            None => Self::new(survey),
+        }
     }
 }
 
@@ -45,8 +52,8 @@ fn split_old_mac(line: &str) -> std::str::Split<'_, char> {
 }
 
 fn survey(rows: &[(usize, &str)]) -> Result<Survey, PickError> {
-    let spaced = rows.iter().all(|(_, row)| row.contains(char::is_whitespace));
-    let widths: Vec<usize> = rows.iter().map(|(_, row)| cells(row, spaced).count()).collect();
+    let parting = Parting::of(rows);
+    let widths: Vec<usize> = rows.iter().map(|(_, row)| parting.cells(row).count()).collect();
     // The commonest width is taken as right, so that a fault in the first row is blamed on it.
     let mut sorted = widths.clone();
     sorted.sort_unstable();
@@ -61,7 +68,7 @@ fn survey(rows: &[(usize, &str)]) -> Result<Survey, PickError> {
         if found != columns {
             return Err(PickError::Ragged { line, row, found, columns });
         }
-        for (column, cell) in (0..).zip(cells(content, spaced)) {
+        for (column, cell) in (0..).zip(parting.cells(content)) {
             let at = Spot::new(row, column);
             match cell {
                 "." => {}
@@ -74,9 +81,10 @@ fn survey(rows: &[(usize, &str)]) -> Result<Survey, PickError> {
                         return Err(PickError::TwoDocks([first, at]));
                     }
                 }
-                _ if cell.starts_with('.') || cell.contains(is_reserved) => {
+                _ if cell.is_empty() || cell.starts_with('.') || cell.contains(is_reserved) => {
                     return Err(PickError::NotACell { line, at, cell: cell.to_owned() });
                 }
+                _ if survey.shelves.len() == MAX_SHELVES => return Err(PickError::TooManyShelves),
                 name => survey.shelves.push(Shelf { name: name.to_owned(), at, door: None }),
             }
         }
@@ -85,19 +93,42 @@ fn survey(rows: &[(usize, &str)]) -> Result<Survey, PickError> {
     Ok(survey)
 }
 
-/// Separators would otherwise turn a grid saved from a spreadsheet into rows of odd shelves.
+/// Characters that would turn a slip into an odd shelf.
 fn is_reserved(letter: char) -> bool {
     letter.is_whitespace() || letter.is_control() || "#|,;".contains(letter)
 }
 
-fn cells(row: &str, spaced: bool) -> Box<dyn Iterator<Item = &str> + '_> {
-    if spaced { Box::new(row.split_whitespace()) } else { Box::new(row.split_inclusive(|_: char| true)) }
+/// What stands between the cells of every row.
+#[derive(Clone, Copy)]
+enum Parting {
+    Separators,
+    Spaces,
+    Nothing,
+}
+
+impl Parting {
+    fn of(rows: &[(usize, &str)]) -> Self {
+        if rows.iter().all(|(_, row)| row.contains(SEPARATORS)) {
+            Self::Separators
+        } else if rows.iter().all(|(_, row)| row.contains(char::is_whitespace)) {
+            Self::Spaces
+        } else {
+            Self::Nothing
+        }
+    }
+
+    fn cells(self, row: &str) -> Box<dyn Iterator<Item = &str> + '_> {
+        match self {
+            Self::Separators => Box::new(row.split(SEPARATORS).map(str::trim)),
+            Self::Spaces => Box::new(row.split_whitespace()),
+            Self::Nothing => Box::new(row.split_inclusive(|_: char| true)),
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pick::Side;
 
     fn doors(floor: &Floor) -> Vec<Option<Side>> {
         floor.shelves().iter().map(|shelf| shelf.door).collect()
@@ -119,7 +150,12 @@ mod tests {
     #[test]
     fn slashes_spaces_and_line_ends_give_the_same_floor() {
         let plain = Floor::from_text("A.B\n.#.\n.S.").unwrap();
-        for text in ["A.B / .#. / .S.", "A . B\r\n. # .\r\n\r\n. S .\r\n", "A.B\r.#.\r.S."] {
+        for text in [
+            "A.B / .#. / .S.",
+            "A . B\r\n. # .\r\n\r\n. S .\r\n",
+            "A.B\r.#.\r.S.",
+            "A;.;B;\n;;;\n.;#;.;\n.; S;.;",
+        ] {
             assert_eq!(Floor::from_text(text).unwrap().shelves(), plain.shelves(), "{text}");
         }
     }
@@ -131,6 +167,7 @@ mod tests {
         assert!(fault("").contains("no dock"));
         assert!(fault("S.S").contains("row 0, column 2"));
         assert!(fault("A S\n...").contains("row 0, column 1"));
+        assert!(fault("A,,B\n.,.,S").contains("\"\" at row 0, column 1 is not a cell"));
         assert!(fault("A.S\nB opens up").contains("B"));
         assert!(fault(&".".repeat(MAX_SIDE + 1)).contains("5001 columns"));
     }

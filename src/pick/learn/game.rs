@@ -45,6 +45,8 @@ pub(super) struct Game<'a> {
     here: Place,
     visited: FxHashSet<Spot>,
     move_cap: usize,
+    /// The state after the last count of moves that was a power of two.
+    landmark: Option<State>,
     pub state: State,
     pub status: Status,
     /// Bumps count too.
@@ -65,6 +67,7 @@ impl<'a> Game<'a> {
             here,
             visited: FxHashSet::default(),
             move_cap: cap * shelves.len().div_ceil(LARGEST),
+            landmark: None,
             state: State::default(),
             status: if shelves.is_empty() { Status::Finished } else { Status::Going },
             moves: 0,
@@ -121,6 +124,16 @@ impl<'a> Game<'a> {
         self.state.rotate_right(1);
         self.state[0] = self.frame();
         reward
+    }
+
+    /// For a picker that never explores: once a state comes again it will circle until its moves run
+    /// out, so the game can end now with that result (Brent's method of finding a cycle).
+    pub fn end_if_circling(&mut self) {
+        if self.status == Status::Going && self.landmark == Some(self.state) {
+            (self.status, self.moves) = (Status::OutOfMoves, self.move_cap);
+        } else if self.moves.is_power_of_two() {
+            self.landmark = Some(self.state);
+        }
     }
 
     fn bump(&mut self, side: Side) -> f32 {

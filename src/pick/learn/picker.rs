@@ -32,6 +32,14 @@ pub struct Marks {
     pub shortest: u64,
 }
 
+/// How the picker fared on one order.
+struct Walk {
+    status: Status,
+    moves: u64,
+    /// Its cell before the first move and after each.
+    cells: Vec<Spot>,
+}
+
 pub struct Picker<'a> {
     pub(super) floor: &'a Floor,
     pub(super) recipe: Recipe,
@@ -72,8 +80,7 @@ impl<'a> Picker<'a> {
         weights
     }
 
-    /// How each order ends, and the picker's cell before the first move and after each.
-    fn walk(&mut self, orders: &[Vec<Place>]) -> Result<Vec<(Status, Vec<Spot>)>, PickerError> {
+    fn walk(&mut self, orders: &[Vec<Place>]) -> Result<Vec<Walk>, PickerError> {
         let mut walks = Vec::with_capacity(orders.len());
         for orders in orders.chunks(ABREAST) {
             let start = |shelves: &Vec<Place>| {
@@ -89,10 +96,15 @@ impl<'a> Picker<'a> {
                 let values = self.values.of(&going.iter().map(|(game, _)| game.state).collect::<Vec<_>>())?;
                 for ((game, walk), values) in going.into_iter().zip(values) {
                     game.play(Side::ALL[values::best(values, game.mask())]);
+                    game.end_if_circling();
                     walk.push(game.state[0].picker);
                 }
             }
-            walks.extend(games.into_iter().map(|(game, walk)| (game.status, walk)));
+            walks.extend(games.into_iter().map(|(game, cells)| Walk {
+                status: game.status,
+                moves: game.moves as u64,
+                cells,
+            }));
         }
         Ok(walks)
     }
@@ -101,8 +113,8 @@ impl<'a> Picker<'a> {
         let orders: Vec<Vec<Place>> = self.orders.held_out().map(|rank| self.orders.ranked(rank)).collect();
         let metric = Metric::among(self.floor, self.orders.shelves().iter().copied());
         let mut marks = Marks { orders: orders.len(), ..Marks::default() };
-        for (shelves, (status, walk)) in orders.iter().zip(self.walk(&orders)?) {
-            let (moves, shortest) = (walk.len() as u64 - 1, metric.round_trip(self.floor.dock(), shelves));
+        for (shelves, Walk { status, moves, .. }) in orders.iter().zip(self.walk(&orders)?) {
+            let shortest = metric.round_trip(self.floor.dock(), shelves);
             marks.finished += usize::from(status == Status::Finished);
             marks.optimal += usize::from(status == Status::Finished && moves == shortest);
             marks.moves += moves;
@@ -116,7 +128,9 @@ impl<'a> Picker<'a> {
         let targets = orders.iter().map(|order| self.targets(order)).collect::<Result<Vec<_>, _>>()?;
         let mut walker = Walker::new(self.floor);
         let mut trips = Vec::with_capacity(orders.len());
-        for ((order, shelves), (status, mut walk)) in orders.iter().zip(&targets).zip(self.walk(&targets)?) {
+        for ((order, shelves), Walk { status, cells: mut walk, .. }) in
+            orders.iter().zip(&targets).zip(self.walk(&targets)?)
+        {
             if status != Status::Finished {
                 return Err(PickerError::Lost(order.name.to_string()));
             }

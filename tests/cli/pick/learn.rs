@@ -64,3 +64,17 @@ fn the_held_out_orders_can_be_listed_and_routed() {
     let ran = site.run(&["pick", "route", "--layout", "reference", "orders.csv"], "");
     assert!(ran.err.starts_with("1250 trips, 51786 moves"), "{}", ran.err);
 }
+
+#[test]
+fn a_picker_that_circles_on_the_largest_floor_is_marked_at_once_and_logged_plainly() {
+    let site = Site::new();
+    site.write(
+        "grid.txt",
+        format!("ABC{}\n{}{}S", ".".repeat(47), (".".repeat(50) + "\n").repeat(48), ".".repeat(49)),
+    );
+    let train = "pick train --layout grid.txt --steps 1 -o m --log log --format jsonl";
+    let ran = site.capped(&train.split(' ').collect::<Vec<_>>(), "");
+    let marks = &records(&ran.out)[0];
+    assert_eq!([&marks["orders"], &marks["finished"], &marks["moves"]], [1, 0, 5020], "{ran:?}");
+    assert!(site.read("log").contains(r#""rate":0.001,"rate-decay":true,"discount":0.9,"#));
+}

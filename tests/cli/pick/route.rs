@@ -137,3 +137,22 @@ fn a_pick_list_has_a_row_for_each_line() {
     let list = site.ok(&[&["pick", "route", "--lines", "--format", "csv"], &args[..]].concat());
     assert_eq!(list, "order,stop,step,place,quantity,item\n9,1,9,P,2,towels\n9,2,12,O,1,TOYS\n");
 }
+
+#[test]
+fn layouts_and_orders_read_as_a_spreadsheet_saves_them() {
+    let site = Site::new();
+    site.write("orders.csv", "order,item\n7,A\n７,501.0\n7,1:02:00\n");
+    site.write("stock.csv", "item,place\n501,B\n");
+    for (name, layout) in [
+        ("drawn.txt", "A.B\n...\n.S.\n"),
+        ("drawn.csv", "A;.;B\r\n.;.;.\r\n.;S;.\r\n;;\r\n"),
+        ("listed.txt", "Shelf\tRow\tColumn\r\nA\t0\t0\r\nB\t0\t2\r\nDock\t2\t1\r\n"),
+    ] {
+        site.write(name, layout);
+        let args =
+            ["pick", "route", "--layout", name, "--stock", "stock.csv", "orders.csv", "--format", "jsonl"];
+        let trips = records(&site.ok(&args));
+        assert_eq!((trips.len(), trips[0]["stops"].as_array().unwrap().len()), (1, 3), "{name}");
+        assert_eq!(trips[0]["length"], 10, "{name}");
+    }
+}

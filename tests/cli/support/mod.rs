@@ -44,25 +44,34 @@ impl Site {
 
     /// The binary, with this folder as its home and working folder and no other environment.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
+        self.at_home(Command::new(BINARY), args)
+    }
+
+    fn at_home(&self, mut command: Command, args: &[&str]) -> Command {
         command.args(args).current_dir(self.folder()).env_clear().env("HOME", self.folder());
         command
     }
 
     pub fn run(&self, args: &[&str], input: impl AsRef<[u8]>) -> Ran {
-        let mut child = self
-            .command(args)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Self::finish(self.command(args), input)
+    }
+
+    /// As [`Self::run`], but the system ends it past 1 GB of memory or 60 s of processor time.
+    pub fn capped(&self, args: &[&str], input: impl AsRef<[u8]>) -> Ran {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", r#"ulimit -d 1000000; ulimit -t 60; exec "$0" "$@""#, BINARY]);
+        Self::finish(self.at_home(shell, args), input)
+    }
+
+    fn finish(mut command: Command, input: impl AsRef<[u8]>) -> Ran {
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
         // A command that fails early closes the pipe, which is no fault of the test.
         let writer = std::thread::spawn(move || drop(stdin.write_all(&input)));
         let output = child.wait_with_output().unwrap();
         writer.join().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
         Ran { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
     }
 
