@@ -2,9 +2,11 @@
 
 mod check;
 mod console;
+mod damage;
 #[cfg(feature = "dispatch")]
 mod dispatch;
 mod input;
+mod manners;
 mod online;
 mod pack;
 mod pick;

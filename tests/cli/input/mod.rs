@@ -1,5 +1,7 @@
 //! Box lists, box lines and the catalogue, through the binary.
 
+mod limits;
+
 use crate::support::{BINARY, Site, project};
 
 const HEADER: &str = "barcode,length,width,height,unit,weight,top_load,weight_unit,up\n";
@@ -72,10 +74,45 @@ fn a_doubtful_import_is_refused_whole() {
 }
 
 #[test]
-fn a_file_over_the_limit_is_refused_unread() {
+fn older_excel_and_open_document_give_the_same_boxes() {
+    for ending in ["xls", "ods"] {
+        let (site, book) = (Site::new(), project(&format!("tests/fixtures/boxes.{ending}")));
+        let imported = site.run(&["catalogue", "import", &book], "");
+        assert!(imported.err.contains("sheet \"Boxes\" row 6 is a total"), "{imported:?}");
+        let boxes = "'09521234000013,60.5,40,30,cm,1.125,0,kg,lwh\nKIT,40,30,20.05,cm,2.5,,kg,lwh\n";
+        assert_eq!(listed(&site), boxes, "{ending}");
+    }
+}
+
+#[test]
+fn settings_read_as_notepad_saves_them() {
+    let (site, text) = (
+        Site::new(),
+        "[containers.van]\r\nname = 'Küche für Bäcker'\r\nsize = ['4,3 m', '1 780 mm', 194]\r\n",
+    );
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    site.write("placed.csv", "x,y,z,dx,dy,dz\n0,0,0,430,178,97\n");
+    for bytes in [utf16, encoding_rs::WINDOWS_1252.encode(text).0.into()] {
+        site.write("settings.toml", bytes);
+        let verdict = site.ok(&["check", "placed.csv", "--settings", "settings.toml", "-c", "van"]);
+        assert!(verdict.contains("Küche für Bäcker") && verdict.contains("50.0% full"), "{verdict}");
+    }
+}
+
+#[test]
+fn what_an_expected_list_leaves_out_is_told() {
     let site = Site::new();
-    std::fs::File::create(site.folder().join("huge.csv")).unwrap().set_len(1 << 30).unwrap();
-    assert!(site.fails(&["catalogue", "import", "huge.csv"]).contains("over the limit of 256 MB"));
+    site.write("list.csv", "l,w,h,how many\n1,2,3,4\n");
+    let ran = site.run(&["pack", "-c", "20ft", "--expect", "list.csv"], "");
+    assert!(ran.err.contains("list.csv: columns not used: how many"), "{ran:?}");
+}
+
+#[test]
+fn a_shift_may_come_through_a_pipe_and_is_not_taken_for_a_table() {
+    let (site, path) = (Site::new(), project("samples/shift.jsonl"));
+    let piped = site.run(&["report", "-", "--format", "csv"], std::fs::read(&path).unwrap());
+    assert_eq!(piped.out, site.ok(&["report", &path, "--format", "csv"]));
+    assert!(site.fails(&["plan", &path, "-c", "20ft"]).contains("a shift or a saved plan"));
 }
 
 #[test]
