@@ -6,7 +6,7 @@ use super::reach::{Reach, Seats};
 use super::{Engine, Policy};
 use crate::dispatch::fleet::{Offer, OrderState, Reason, TruckState};
 use crate::dispatch::hours::Timeline;
-use crate::dispatch::roads::{Leg, Place};
+use crate::dispatch::roads::{Leg, Place, Way};
 use crate::dispatch::settings::Factors;
 use crate::dispatch::{Errand, OrderId, Seconds, Strategy, TruckId, keyword};
 
@@ -133,7 +133,9 @@ impl Engine<'_> {
         let limit = self.longest_pickup(state).filter(|_| state.ready() <= now);
         let before = self.reach.within.get(&id).filter(|_| state.offers.iter().all(is_recent));
         let near = searchable.near(from.point, matching.candidates, before.map(Vec::as_slice), wanted);
-        let timed = near.iter().filter_map(|&seat| Some((seat, self.pickup(&seats[seat], state)?)));
+        let leg = world.roads.fan(from, Way::In, near.len());
+        let timed =
+            near.iter().filter_map(|&seat| Some((seat, leg(seats[seat].place)?.at_pace(state.terms.pace))));
         let mut within: Vec<(usize, Leg)> =
             timed.filter(|(_, pickup)| limit.is_none_or(|limit| pickup.time() <= limit)).collect();
         within.sort_unstable_by_key(|&(seat, _)| seat);

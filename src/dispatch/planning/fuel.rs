@@ -138,7 +138,7 @@ pub fn fuel_plan(
     let cost = |stop: &FuelStop| {
         costs.without_fuel(stop.leg) + stop.bill + if stop.buys > 0 { costs.wages(tank.stop) } else { 0.0 }
     };
-    Ok(FuelPlan { cost: stops.iter().map(cost).sum(), stops })
+    Ok(FuelPlan { cost: stops.iter().fold(0.0, |sum, stop| sum + cost(stop)), stops })
 }
 
 fn whole_litres(litres: f64) -> usize {

@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use crate::dispatch::replay::Scenario;
-use crate::dispatch::roads::{Place, Roads};
+use crate::dispatch::roads::{Place, Roads, Way};
 use crate::dispatch::{Order, Seconds, Site, Strategy, Truck, World, midnight_of};
 
 /// Pairs of jobs that are weighed at most: some seconds of work, and under a gigabyte.
@@ -93,10 +93,9 @@ fn chains(roads: &Roads, jobs: &[TimedJob], longest_gap: Seconds) -> Result<Vec<
         return Err(TooManyLinks(pairs));
     }
     let links_of = |first: usize| {
+        let leg = roads.fan(jobs[first].to, Way::Out, later(first).len());
         let in_time = |&next: &usize| {
-            roads
-                .leg(jobs[first].to, jobs[next].from)
-                .is_some_and(|leg| jobs[first].ends + leg.time() <= jobs[next].starts)
+            leg(jobs[next].from).is_some_and(|leg| jobs[first].ends + leg.time() <= jobs[next].starts)
         };
         later(first).filter(in_time).map(|next| next as u32).collect()
     };

@@ -54,9 +54,15 @@ pub struct TooLarge;
 
 /// Which way a search follows the edges.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Way {
+pub enum Way {
     Out,
     In,
+}
+
+impl Way {
+    pub(super) fn opposite(self) -> Self {
+        if self == Self::Out { Self::In } else { Self::Out }
+    }
 }
 
 /// The edges of each node, side by side.

@@ -11,6 +11,9 @@ use fast_paths::{FastGraph32, InputGraph, Params};
 use super::Leg;
 use super::graph::{Cost, Edge, Graph, Way};
 
+/// Most of a label's hubs are among this many highest nodes.
+const SUMMIT: usize = 1024;
+
 #[derive(Debug, Clone, Copy)]
 struct Hub {
     /// The hub's rank in the hierarchy.
@@ -123,15 +126,56 @@ impl Hierarchy {
             found.sort_by_key(|(hub, _)| (hub.rank, hub.weight));
             found.dedup_by_key(|(hub, _)| hub.rank);
             let all: Vec<Hub> = found.iter().map(|&(hub, _)| hub).collect();
-            let opposite = if way == Way::Out { Way::In } else { Way::Out };
             let shortest = |&(place, (hub, _)): &(usize, (Hub, Leg))| {
-                let other = || meet(&all[place..], &self.label(hub.rank, opposite).hubs);
+                let other = || meet(&all[place..], &self.label(hub.rank, way.opposite()).hubs);
                 hub.rank == rank || other().is_none_or(|(weight, ..)| weight >= hub.weight)
             };
             let (hubs, legs): (Vec<_>, Vec<_>) =
                 found.into_iter().enumerate().filter(shortest).map(|kept| kept.1).unzip();
             Label { hubs: hubs.into(), legs: legs.into() }
         })
+    }
+}
+
+/// One node's label with its highest hubs laid out by rank, for many queries that share that end.
+/// Looking a hub up takes a fraction of the time that merging two lists does.
+pub struct Spread<'a> {
+    hierarchy: &'a Hierarchy,
+    label: &'a Label,
+    /// The way of the other ends' labels.
+    other: Way,
+    /// The lowest rank of the summit, and how many of the label's hubs lie below it.
+    floor: u32,
+    below: usize,
+    summit: Vec<u32>,
+}
+
+impl<'a> Spread<'a> {
+    /// For drives out of `node`, or into it.
+    pub(super) fn new(hierarchy: &'a Hierarchy, node: u32, way: Way) -> Self {
+        let (label, floor) =
+            (hierarchy.label_of(node, way), hierarchy.ranks.len().saturating_sub(SUMMIT) as u32);
+        let below = label.hubs.partition_point(|hub| hub.rank < floor);
+        let mut summit = vec![u32::MAX; SUMMIT];
+        label.hubs[below..].iter().for_each(|hub| summit[(hub.rank - floor) as usize] = hub.weight);
+        Self { hierarchy, label, other: way.opposite(), floor, below, summit }
+    }
+
+    /// The same leg as [`Hierarchy::leg`] gives.
+    pub fn leg(&self, node: u32) -> Option<Leg> {
+        let other = self.hierarchy.label_of(node, self.other);
+        let below = other.hubs.iter().take_while(|hub| hub.rank < self.floor).count();
+        // The weight above the place, so that one minimum finds both and ties go to the lower hub.
+        let key = |weight: u32, place: usize| u64::from(weight) << 32 | place as u64;
+        let low = meet(&other.hubs[..below], &self.label.hubs[..self.below])
+            .map(|(weight, place, _)| key(weight, place));
+        let high = other.hubs.iter().enumerate().skip(below).map(|(place, hub)| {
+            key(hub.weight.saturating_add(self.summit[(hub.rank - self.floor) as usize]), place)
+        });
+        let best = high.fold(low.unwrap_or(u64::MAX), u64::min);
+        let place = (best < key(u32::MAX, 0)).then_some(best as u32 as usize)?;
+        let own = self.label.hubs.partition_point(|hub| hub.rank < other.hubs[place].rank);
+        Some(other.legs[place] + self.label.legs[own])
     }
 }
 

@@ -14,8 +14,8 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-pub use graph::{Cost, Edge, Graph, TooLarge};
-use hierarchy::Hierarchy;
+pub use graph::{Cost, Edge, Graph, TooLarge, Way};
+use hierarchy::{Hierarchy, Spread};
 pub use index::CellIndex;
 pub use point::{Cell, Grid, Point};
 pub use router::{Algorithm, Route, Router};
@@ -165,6 +165,18 @@ impl Roads {
                     toll_cents: 0,
                 })
             }
+        }
+    }
+
+    /// [`Self::leg`] for about `count` drives that all lead out of `end`, or all into it.
+    pub fn fan(&self, end: Place, way: Way, count: usize) -> impl Fn(Place) -> Option<Leg> {
+        // Laying a label out costs about as much as a few queries do.
+        let hierarchy = self.hierarchy(Cost::Time).filter(|_| count >= 4);
+        let spread = hierarchy.zip(end.node).map(|(hierarchy, node)| Spread::new(hierarchy, node, way));
+        move |other| match (&spread, way) {
+            (Some(spread), _) => spread.leg(other.node?),
+            (None, Way::Out) => self.leg(end, other),
+            (None, Way::In) => self.leg(other, end),
         }
     }
 

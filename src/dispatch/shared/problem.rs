@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::dispatch::fleet::{Fleet, TruckState};
 use crate::dispatch::hours::Timeline;
-use crate::dispatch::roads::Leg;
+use crate::dispatch::roads::{Leg, Way};
 use crate::dispatch::{Errand, OrderId, Part, Seconds, Site, Space, Stop, Strategy, TruckId, World};
 
 /// New orders are taken in until the table of legs is this wide; the others wait a step.
@@ -125,15 +125,16 @@ impl<'a> Problem<'a> {
                 job.carriers.clear();
             }
         }
-        let leg = |from: &Site, to: &Site| {
-            world.roads.leg(from.place, to.place).map_or(NO_ROAD, |leg| leg.at_pace(pace))
-        };
         // No plan leads to where a truck merely starts, so those columns are left out.
         let mut wanted = vec![false; problem.sites.len()];
         problem.tasks.iter().for_each(|task| wanted[task.site] = true);
         problem.put_first(&wanted);
         let columns = &problem.sites[..wanted.iter().filter(|&&wanted| wanted).count()];
-        problem.legs = problem.sites.iter().flat_map(|from| columns.iter().map(|to| leg(from, to))).collect();
+        let row = |from: &Site| {
+            let leg = world.roads.fan(from.place, Way::Out, columns.len());
+            columns.iter().map(move |to| leg(to.place).map_or(NO_ROAD, |leg| leg.at_pace(pace)))
+        };
+        problem.legs = problem.sites.iter().flat_map(row).collect();
         problem.approach =
             problem.sites.iter().map(|site| world.settings.docks.approach(site.docks)).collect();
         problem.columns = columns.len();

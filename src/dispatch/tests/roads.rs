@@ -1,7 +1,7 @@
 //! Routes, tolls and the cell index.
 
 use super::*;
-use crate::dispatch::roads::{Algorithm, CellIndex, Cost, Edge, Leg, Router};
+use crate::dispatch::roads::{Algorithm, CellIndex, Cost, Edge, Leg, Router, Way};
 
 const ALGORITHMS: [Algorithm; 3] = [Algorithm::Dijkstra, Algorithm::Astar, Algorithm::Ch];
 
@@ -133,4 +133,27 @@ fn a_position_snaps_to_the_main_network_and_an_order_on_an_island_is_refused() {
         [("a", 3), ("b", 2)].map(|(id, to)| (0, Order { from: at(1), to: at(to), ..order(id, 0.0, 0.0) }));
     let fleet = bench.run(&scenario([Truck { start: at(0), ..truck("t", 0.0) }], orders), Policy::Batch);
     assert_eq!([fate(&fleet, 0), fate(&fleet, 1)], [Err(Reason::Unreachable), Ok("t")]);
+}
+
+#[test]
+fn a_fan_gives_the_legs_that_single_queries_do() {
+    // More nodes than the hierarchy's summit holds, with gaps and many ties.
+    const SIDE: u32 = 40;
+    let rng = &mut rng(0);
+    let points = (0..SIDE * SIDE).map(|node| point((node % SIDE).into(), (node / SIDE).into())).collect();
+    let streets = (0..SIDE * (SIDE - 1)).flat_map(|a| [[a, a + 1], [a + 1, a], [a, a + SIDE], [a + SIDE, a]]);
+    let edges = streets.filter_map(|[from, to]| {
+        let leg = Leg { seconds: rng.random_range(1..4), metres: rng.random_range(1..900), toll_cents: 0 };
+        rng.random_bool(0.7).then_some(Edge { from, to, leg })
+    });
+    let roads = Roads::network(points, edges.collect()).unwrap();
+    let mut cut_off = 0;
+    for end in (0..SIDE * SIDE).step_by(97).map(|node| roads.place(node)) {
+        let [out, into] = [Way::Out, Way::In].map(|way| roads.fan(end, way, 100));
+        for other in (0..SIDE * SIDE).map(|node| roads.place(node)) {
+            assert_eq!([out(other), into(other)], [roads.leg(end, other), roads.leg(other, end)]);
+            cut_off += usize::from(out(other).is_none());
+        }
+    }
+    assert!((1..10_000).contains(&cut_off), "{cut_off}");
 }
