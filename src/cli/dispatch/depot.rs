@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::files::Map;
+use crate::cli::options::Misuse;
 use crate::cli::training;
 use crate::dispatch::learn::{Chance, EXPERIENCE, Models, OFFER, Stored};
 use crate::dispatch::settings::{Settings, SettingsError};
@@ -59,11 +60,14 @@ impl ConfigArgs {
             settings = decode(&bytes).parse().map_err(Into::into).and_then(&mut lay).context(name)?;
         }
         for change in &self.set {
-            let (name, value) =
-                change.split_once('=').with_context(|| format!("--set {change}: write NAME=VALUE"))?;
+            let (name, value) = change
+                .split_once('=')
+                .with_context(|| Misuse(format!("--set {change}: write NAME=VALUE")))?;
             let top = change.parse().or_else(|_| format!("{name}={:?}", value.trim()).parse());
-            settings =
-                top.map_err(Into::into).and_then(&mut lay).with_context(|| format!("--set {change}"))?;
+            settings = top
+                .map_err(Into::into)
+                .and_then(&mut lay)
+                .with_context(|| Misuse(format!("--set {change}")))?;
         }
         Ok(settings.with_keywords())
     }

@@ -29,6 +29,7 @@ pub struct SmallestArgs {
 }
 
 pub fn run(args: &SmallestArgs) -> Result<()> {
+    args.output.check(&[&args.orders])?;
     let mut depot = args.depot.open()?;
     depot.map.note_if_bare();
     // The count is of trucks on the map's times; drivers can be changed between jobs.

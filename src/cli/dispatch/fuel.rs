@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::depot::DepotArgs;
 use super::files::{Run, read_runs, read_stations};
 use super::output::{OutputArgs, clock, note};
+use crate::cli::options::Misuse;
 use crate::dispatch::planning::{FuelPlan, Station, Tank, Times, fuel_plan, retime};
 use crate::dispatch::roads::{Algorithm, Roads, Router};
 use crate::dispatch::{Seconds, Site};
@@ -48,13 +49,16 @@ pub struct FuelArgs {
 }
 
 pub fn run(args: &FuelArgs) -> Result<()> {
+    args.output.check(&[&args.stops, &args.stations])?;
     let depot = args.depot.open()?;
     depot.map.note_if_bare();
     let (start, reserve) = (args.start.unwrap_or(args.tank / 2), args.reserve.unwrap_or(args.tank / 10));
     ensure!(
         [reserve, start, args.tank].is_sorted(),
-        "--start ({start}) must lie between --reserve ({reserve}) and --tank ({})",
-        args.tank
+        Misuse(format!(
+            "--start ({start}) must lie between --reserve ({reserve}) and --tank ({})",
+            args.tank
+        ))
     );
     let tank = Tank { size: args.tank, start, reserve, stop: Seconds::from(args.stop_time) };
     let (runs, stations) = (

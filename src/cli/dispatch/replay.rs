@@ -15,6 +15,7 @@ use super::log::{Entry, FORMAT};
 use super::output::{Format, OutputArgs, note, note_some};
 use super::report::verify;
 use super::views::{self, Figure, Show};
+use crate::cli::options::Misuse;
 use crate::cli::progress::Progress;
 use crate::cli::training;
 use crate::dispatch::fleet::{Fleet, Status, Step};
@@ -95,6 +96,7 @@ pub fn require_model(policy: Policy, models: &Models) -> Result<()> {
 }
 
 pub fn run(args: &ReplayArgs) -> Result<()> {
+    args.output.check(&[&args.orders])?;
     let (mut depot, dock) = (args.depot.open()?, args.host.open()?);
     depot.map.note_if_bare();
     let (rows, timed) = read_orders(&args.orders, &depot.map, Some(&dock))?;
@@ -115,7 +117,7 @@ pub fn run(args: &ReplayArgs) -> Result<()> {
     };
     ensure!(
         !single || (policies.len() == 1 && args.runs == 1),
-        "--show, --journal and --loads are for one policy and one run"
+        Misuse("--show, --journal and --loads are for one policy and one run".into())
     );
     ensure!(
         args.journal.as_deref().is_none_or(is_spare),

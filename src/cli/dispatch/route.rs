@@ -53,6 +53,7 @@ pub struct RouteArgs {
 }
 
 pub fn run(args: &RouteArgs) -> Result<()> {
+    args.output.check(&[&args.requests])?;
     let depot = args.depot.open()?;
     depot.map.note_if_bare();
     let (rows, _) = read_orders(&args.requests, &depot.map, None)?;

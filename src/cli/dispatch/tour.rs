@@ -28,6 +28,7 @@ pub struct TourArgs {
 }
 
 pub fn run(args: &TourArgs) -> Result<()> {
+    args.output.check(&[&args.stops])?;
     let depot = args.depot.open()?;
     depot.map.note_if_bare();
     let roads = &depot.map.roads;

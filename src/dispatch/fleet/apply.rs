@@ -9,48 +9,63 @@ use crate::dispatch::{Order, OrderId, Seconds, Truck, TruckId};
 /// The weight of the newest case in a driver's moving means.
 const RECENT: f64 = 0.2;
 
-/// A step that speaks of an order or a truck that no earlier step brought.
+/// Further from 1970 than any date, and so far from the limit that sums of such times are safe.
+const ALL_TIME: u64 = 1 << 40;
+
+fn are_times(times: impl IntoIterator<Item = Seconds>) -> bool {
+    times.into_iter().all(|time| time.unsigned_abs() <= ALL_TIME)
+}
+
+/// A step that the engine cannot have made.
 #[derive(Debug, thiserror::Error)]
-#[error("it names an order or a truck that is not known, or leaves a moving truck with no stop")]
+#[error("it has an impossible time, an order or a truck that is not known, or a moving truck with no stop")]
 pub struct Damaged;
 
 impl Fleet {
     /// Repeats a step from a journal.
     pub fn replay(&mut self, step: &Step) -> Result<(), Damaged> {
-        self.advance(step.at);
+        are_times([step.at]).then(|| self.advance(step.at)).ok_or(Damaged)?;
         if let Some(event) = &step.event {
-            self.knows_event(event).then(|| self.take(event)).ok_or(Damaged)?;
+            self.is_sound_event(event).then(|| self.take(event)).ok_or(Damaged)?;
         }
         for decision in &step.decisions {
-            self.knows_decision(decision).then(|| self.apply(decision)).ok_or(Damaged)?;
+            self.is_sound_decision(decision).then(|| self.apply(decision)).ok_or(Damaged)?;
         }
         Ok(())
     }
 
-    fn knows_event(&self, event: &Event) -> bool {
+    fn is_sound_event(&self, event: &Event) -> bool {
         match *event {
-            Event::Truck(_) | Event::Order(_) => true,
-            Event::Position { truck, .. } | Event::Arrived { truck } | Event::Duty { truck, .. } => {
-                truck.0 < self.trucks.len()
+            Event::Truck(ref truck) => are_times(truck.home.iter().flat_map(|home| [home.by, home.until])),
+            Event::Order(ref order) => are_times([order.ready, order.opens, order.due].into_iter().flatten()),
+            Event::Position { truck, .. } | Event::Arrived { truck } => truck.0 < self.trucks.len(),
+            Event::Duty { truck, ref spans } => {
+                truck.0 < self.trucks.len() && are_times(spans.iter().flat_map(|span| [span.from, span.to]))
             }
             Event::Answer { order, truck, .. } => order.0 < self.orders.len() && truck.0 < self.trucks.len(),
             Event::Cancel { order } | Event::Complaint { order } => order.0 < self.orders.len(),
         }
     }
 
-    fn knows_decision(&self, decision: &Decision) -> bool {
+    fn is_sound_decision(&self, decision: &Decision) -> bool {
         let is_order = |id: &OrderId| id.0 < self.orders.len();
         let is_truck = |id: &TruckId| id.0 < self.trucks.len();
         match decision {
             Decision::Quote { order, .. } | Decision::Close { order, .. } | Decision::Release { order } => {
                 is_order(order)
             }
-            Decision::Offer { order, truck, .. }
-            | Decision::Withdraw { order, truck }
-            | Decision::Eta { order, truck, .. } => is_order(order) && is_truck(truck),
-            Decision::Assign { order, trucks, .. } => is_order(order) && trucks.iter().all(is_truck),
+            Decision::Offer { order, truck, expires, .. } => {
+                is_order(order) && is_truck(truck) && are_times([*expires])
+            }
+            Decision::Withdraw { order, truck } | Decision::Eta { order, truck, .. } => {
+                is_order(order) && is_truck(truck)
+            }
+            Decision::Assign { order, trucks, pickup, delivery, .. } => {
+                is_order(order) && trucks.iter().all(is_truck) && are_times([*pickup, *delivery])
+            }
             Decision::Route { truck, stops } => {
                 is_truck(truck)
+                    && are_times(stops.iter().flat_map(|stop| [stop.leave_after, stop.opens, stop.service]))
                     && !(stops.is_empty() && self[*truck].is_driving())
                     && stops
                         .iter()

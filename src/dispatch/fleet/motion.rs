@@ -151,7 +151,7 @@ impl Fleet {
         for part in &stop.unload {
             state.aboard.retain(|(aboard, _)| aboard != part);
             let order = &mut self.orders[part.order.0];
-            order.space_delivered += part.space.0;
+            order.space_delivered = order.space_delivered.saturating_add(part.space.0);
             if order.space_delivered >= order.order.space.0 {
                 (order.status, order.delivered) = (Status::Delivered, Some(now));
                 state.record.jobs += 1;

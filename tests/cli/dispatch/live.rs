@@ -138,3 +138,15 @@ fn a_journal_of_version_1_resumes_and_a_newer_one_is_refused() {
     site.write("j.jsonl", old.replacen("\"version\":1", "\"version\":2", 1));
     fails(&site, LIVE, "upgrade stowline");
 }
+
+#[test]
+fn a_journal_with_an_impossible_time_is_refused_by_its_line() {
+    let site = Site::new();
+    let old = std::fs::read_to_string(project("tests/fixtures/dispatch/journal-v1.jsonl")).unwrap();
+    for field in ["at", "due", "expires", "pickup", "leave_after"] {
+        let (before, rest) = old.split_once(&format!("\"{field}\":")).unwrap();
+        let after = rest.trim_start_matches(|digit: char| digit.is_ascii_digit());
+        site.write("j.jsonl", format!("{before}\"{field}\":{}{after}", i64::MAX));
+        fails(&site, "report j.jsonl --roads @town", &format!("line {} is damaged", before.lines().count()));
+    }
+}

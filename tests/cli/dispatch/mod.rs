@@ -39,6 +39,13 @@ fn fails(site: &Site, line: &str, message: &str) {
     assert!(ran.code == Some(1) && ran.err.contains(message), "{line}: {ran:?}");
 }
 
+/// The command line itself is wrong.
+#[track_caller]
+fn misused(site: &Site, line: &str, message: &str) {
+    let ran = run(site, line, "");
+    assert!(ran.code == Some(2) && ran.err.contains(message), "{line}: {ran:?}");
+}
+
 fn objects(lines: &str) -> Vec<Value> {
     lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

@@ -21,7 +21,7 @@ fn policies_stand_side_by_side_with_a_chart_and_repeat_exactly() {
     assert_eq!(ok(&site, &format!("{line} --threads 1")).out, ran.out);
     assert!(site.read("day.svg").contains(">broadcast<") || site.read("day.svg").contains("\nbroadcast\n"));
     fails(&site, "replay @calls.csv --roads @town --trucks 8 --policy values", "needs --models");
-    fails(&site, &format!("{CALLS} --policy nearest,batch --show loads"), "one policy");
+    misused(&site, &format!("{CALLS} --policy nearest,batch --show loads"), "one policy");
 }
 
 #[test]
@@ -100,6 +100,7 @@ fn the_smallest_fleet_takes_each_job_once() {
 fn a_tour_and_a_replay_each_feed_the_fuel_planner() {
     let site = Site::new();
     ok(&site, "tour @stops.csv --roads @town --output tour.csv");
+    assert_ne!(run(&site, "tour tour.csv --roads @town --output tour.csv", "").code, Some(0));
     assert_eq!(site.read("tour.csv").lines().count(), 10);
     ok(&site, &format!("{FREIGHT} --show stops --output runs.csv"));
     for stops in ["tour.csv", "runs.csv"] {

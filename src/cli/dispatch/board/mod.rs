@@ -18,7 +18,7 @@ use super::depot::{Depot, DepotArgs};
 use super::files::time_flag;
 use super::log::{Entry, FORMAT, Rebuilt};
 use super::output::{clock, is_dated};
-use crate::cli::options::LookArgs;
+use crate::cli::options::{LookArgs, Misuse};
 use crate::console::inbox::{Inbox, Input};
 use crate::console::player::{self, Show};
 use crate::console::terminal::{self, Screen};
@@ -74,7 +74,7 @@ pub fn run(args: &BoardArgs) -> Result<()> {
         .map(|text| time_flag(text, today))
         .transpose()
         .map_err(anyhow::Error::msg)
-        .context("--at")?;
+        .context(Misuse::of("--at"))?;
     let finished = matches!(entries.last(), Some(Entry::End));
     let mut view = map::View::default();
     view.include(&whole.fleet);

@@ -11,7 +11,7 @@ use super::{PlaceFields, good_rows, osm};
 use crate::cli::dispatch::output::note;
 use crate::dispatch::roads::{Edge, Leg, Place, Point, Roads};
 use crate::dispatch::{Site, settings};
-use crate::input::table::{Column, Field, Row, Table, TableError};
+use crate::input::table::{self, Column, Field, Row, Table, TableError};
 
 pub const LON: &[&str] = &["longitude", "lng", "long", "x"];
 pub const LAT: &[&str] = &["latitude", "y"];
@@ -30,12 +30,13 @@ pub struct Map {
 /// Numbers by name.
 type Names = FxHashMap<String, u32>;
 
-/// A spreadsheet turns the id 7 into 7.0, and people vary in their capitals.
+/// A spreadsheet may write the id 7 as 7,00, and people vary in their capitals.
 fn key(name: &str) -> String {
+    let name = table::key(name);
     let whole = name
         .split_once(['.', ','])
         .filter(|(whole, rest)| whole.parse::<u64>().is_ok() && rest.bytes().all(|digit| digit == b'0'));
-    whole.map_or(name, |(whole, _)| whole).to_lowercase()
+    whole.map(|(whole, _)| whole.to_owned()).unwrap_or(name)
 }
 
 /// The file in `folder` with this name before its extension, in any letter case.

@@ -10,6 +10,7 @@ use super::cells::{amount, keywords, list, midnight, time};
 use super::map::{LAT, LON};
 use super::{Map, PlaceFields, good_rows, note_unused};
 use crate::cli::dispatch::host::Dock;
+use crate::cli::options::Misuse;
 use crate::dispatch::hours::{Duty, Span};
 use crate::dispatch::replay::Scenario;
 use crate::dispatch::{DAY, Home, Order, Seconds, Space, Truck, TruckId, keyword};
@@ -170,12 +171,12 @@ impl FleetArgs {
     }
 
     pub fn scenario(&self, orders: Vec<(Seconds, Order)>, map: &Map, dock: &Dock) -> Result<Scenario> {
-        ensure!(self.trucks.is_some(), "give --trucks a file of trucks, or a number of them");
+        ensure!(self.trucks.is_some(), Misuse("give --trucks a file of trucks, or a number of them".into()));
         let mut scenario = Scenario { orders, ..Scenario::default() };
         let today = scenario.start();
         match self.count() {
             Some(count @ 1..=MOST_TRUCKS) => scenario.spread_trucks(count),
-            Some(_) => bail!("give --trucks a number from 1 to {MOST_TRUCKS}"),
+            Some(_) => bail!(Misuse(format!("give --trucks a number from 1 to {MOST_TRUCKS}"))),
             None => scenario.trucks = self.read_trucks(map, dock, today)?,
         }
         scenario.duty = self.read_duty(

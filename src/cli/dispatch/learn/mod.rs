@@ -18,6 +18,7 @@ use super::depot::{Depot, DepotArgs, model_path};
 use super::files::{DayArgs, FleetArgs, Listed, read_orders, time_flag};
 use super::host::HostArgs;
 use super::output::{OutputArgs, clock, note};
+use crate::cli::options::Misuse;
 use crate::cli::training;
 use crate::clock::Deadline;
 use crate::dispatch::learn::Stored;
@@ -101,8 +102,12 @@ impl<T: Clone> Split<T> {
 }
 
 pub fn run(args: &LearnArgs) -> Result<()> {
-    let folder =
-        args.depot.models.as_deref().context("give --models the folder in which to keep the model")?;
+    args.output.check(&[&args.history])?;
+    let folder = args
+        .depot
+        .models
+        .as_deref()
+        .context(Misuse("give --models the folder in which to keep the model".into()))?;
     std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let mut depot = args.depot.open_without_models(&Default::default())?;
     if matches!(args.model, Model::Eta | Model::Price | Model::Values | Model::Dqn) {
@@ -142,7 +147,9 @@ impl LearnArgs {
         let several =
             days.len() > 2 || (days.len() == 2 && days.iter().all(|&day| super::output::is_dated(day)));
         let first = match &self.test_from {
-            Some(text) => Some(time_flag(text, 0).map_err(anyhow::Error::msg).context("--test-from")?),
+            Some(text) => {
+                Some(time_flag(text, 0).map_err(anyhow::Error::msg).context(Misuse::of("--test-from"))?)
+            }
             None => days.iter().nth_back((days.len() / 4).max(1) - 1).copied().filter(|_| several),
         };
         let (mut learn, mut test) = (Vec::new(), Vec::new());

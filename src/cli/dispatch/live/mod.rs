@@ -16,6 +16,7 @@ use super::files::FleetArgs;
 use super::host::HostArgs;
 use super::log::{Entry, FORMAT, Rebuilt};
 use super::replay::require_model;
+use crate::cli::options::Misuse;
 use crate::dispatch::fleet::Fleet;
 use crate::dispatch::{Engine, Policy};
 use crate::input::feed::{Feed, Message, Source, State};
@@ -52,7 +53,7 @@ pub struct LiveArgs {
 pub fn run(args: &LiveArgs) -> Result<()> {
     ensure!(
         args.fleet.count().is_none(),
-        "live dispatch needs real trucks: give --trucks a file, or send truck lines"
+        Misuse("live dispatch needs real trucks: give --trucks a file, or send truck lines".into())
     );
     let (depot, dock) = (args.depot.open()?, args.host.open()?);
     depot.map.note_if_bare();
