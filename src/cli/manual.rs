@@ -1,8 +1,27 @@
 //! `stowline manual`: the man page and shell completions, made from the command line's definition.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
+use anyhow::Context;
+use clap::{Arg, Command, CommandFactory};
+
+use crate::cargo::{PRESETS, RULE_NAMES};
+
+/// What the definition does not hold, in roff.
+const CLOSING: &str = r#".SH EXAMPLES
+.TP
+.B stowline \-c 40ft
+Open the console on a 40 ft container. Type or scan each box, as in 60x40x30.
+.TP
+.B echo 60x40x30 | stowline pack \-c 20ft
+Ask the same packer with no screen.
+.TP
+.B stowline plan boxes.csv \-c 20ft \-o sheet.html
+Plan a known list, and write its loading sheet.
+.SH "EXIT STATUS"
+0 for success, 1 for a fault in the input or the work, and 2 for a wrong command line.
+"#;
 
 #[derive(Debug, clap::Args)]
 pub struct ManualArgs {
@@ -11,20 +30,43 @@ pub struct ManualArgs {
     completions: Option<clap_complete::Shell>,
     /// Write a man page for every subcommand into this folder
     #[arg(long, value_name = "FOLDER", conflicts_with = "completions")]
-    output: Option<std::path::PathBuf>,
+    output: Option<PathBuf>,
 }
 
 pub fn run(args: ManualArgs) -> anyhow::Result<()> {
-    let mut command = super::Cli::command();
     let mut text = Vec::new();
     match (args.completions, args.output) {
-        (Some(shell), _) => clap_complete::generate(shell, &mut command, "stowline", &mut text),
-        (None, Some(folder)) => {
-            let written =
-                std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(command, &folder));
-            anyhow::Context::with_context(written, || format!("cannot write to {}", folder.display()))?;
+        (Some(shell), _) => {
+            clap_complete::generate(shell, &mut with_names(super::Cli::command()), "stowline", &mut text)
         }
-        (None, None) => clap_mangen::Man::new(command).render(&mut text)?,
+        (None, Some(folder)) => {
+            write_pages(&folder).with_context(|| format!("cannot write to {}", folder.display()))?
+        }
+        (None, None) => text = main_page()?,
     }
-    Ok(std::io::stdout().write_all(&text)?)
+    Ok(io::stdout().write_all(&text)?)
+}
+
+fn main_page() -> io::Result<Vec<u8>> {
+    let mut page = Vec::new();
+    clap_mangen::Man::new(super::Cli::command().disable_help_subcommand(true)).render(&mut page)?;
+    page.extend(CLOSING.bytes());
+    Ok(page)
+}
+
+fn write_pages(folder: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    clap_mangen::generate_to(super::Cli::command(), folder)?;
+    std::fs::write(folder.join("stowline.1"), main_page()?)
+}
+
+/// These flags also take a site's own names, so their definition lists none, and a shell would
+/// offer files.
+fn with_names(command: Command) -> Command {
+    let name = |arg: Arg| match arg.get_long() {
+        Some("container") => arg.value_parser(PRESETS.map(|preset| preset.key)),
+        Some("rules") => arg.value_parser(RULE_NAMES),
+        _ => arg,
+    };
+    command.mut_args(name).mut_subcommands(with_names)
 }
