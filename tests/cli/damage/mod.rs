@@ -96,20 +96,33 @@ fn a_trained_picker() {
     }
 }
 
-#[test]
 #[cfg(feature = "dispatch")]
-fn the_journal_and_the_models_of_dispatch() {
-    let (site, fixture) = (Site::new(), |name: &str| format!("tests/fixtures/dispatch/{name}"));
+fn town() -> Site {
+    let site = Site::new();
     for name in ["nodes", "edges", "sites"] {
         site.write(&format!("town/{name}.csv"), stored(&format!("samples/dispatch/town/{name}.csv")));
     }
-    seeded::each(&[stored(&fixture("journal-v1.jsonl"))], 15, |journal| {
+    site
+}
+
+#[test]
+#[cfg(feature = "dispatch")]
+fn a_dispatch_journal() {
+    let site = town();
+    seeded::each(&[stored("tests/fixtures/dispatch/journal-v1.jsonl")], 15, |journal| {
         let lines = ["dispatch report j --roads town", "dispatch board j --roads town"];
         survives(&site, "j", journal, &lines);
     });
+}
+
+#[test]
+#[cfg(feature = "dispatch")]
+fn the_models_of_dispatch() {
+    let site = town();
     site.write("calls.csv", "date,time,from,to\n2025-03-07,07:16,22,57\n2025-03-07,07:21,2,33\n");
     for name in ["acceptance", "demand", "destinations", "dqn", "eta", "experience", "price", "values"] {
-        let (kept, path) = (fixture(&format!("models-v1/{name}.model")), format!("m/{name}.model"));
+        let (kept, path) =
+            (format!("tests/fixtures/dispatch/models-v1/{name}.model"), format!("m/{name}.model"));
         let replay = "dispatch replay calls.csv --roads town --trucks 2 --models m --policy success";
         let replay = if matches!(name, "dqn" | "values") { &format!("{replay},{name}") } else { replay };
         let (model, run) = (stored(&kept), |model: &[u8]| survives(&site, &path, model, &[replay]));
