@@ -76,6 +76,7 @@ impl<'a> Row<'a> {
 
     /// A number times the factor of its unit, which the cell or else the header gives. With no unit
     /// the factor is 1.
+    #[cfg(feature = "dispatch")]
     pub fn measure(self, field: Field, units: &[(&str, f64)]) -> Result<Option<f64>, TableError> {
         let Some([number, unit]) = self.amount(field)? else { return Ok(None) };
         let factor = units.iter().find(|known| known.0.eq_ignore_ascii_case(&unit)).map(|known| known.1);

@@ -17,6 +17,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 pub use cells::{FromCell, Row, key};
+#[cfg(any(test, feature = "dispatch"))]
 pub use dates::Stamp;
 pub use header::Column;
 use header::{Found, Header};
