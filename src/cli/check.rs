@@ -39,6 +39,7 @@ type Finding = (Option<usize>, String);
 
 pub fn run(args: CheckArgs) -> Result<()> {
     let site = args.load.site()?;
+    args.output.check(&[&args.file])?;
     let (subjects, units) = read(&args, &site)?;
     let (findings, stopped): (Vec<Vec<Finding>>, Vec<bool>) =
         subjects.par_iter().map(|subject| judge(subject, units)).unzip();

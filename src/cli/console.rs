@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
-use super::options::{LoadArgs, LookArgs, PackerArgs, SearchArgs, Site, plan_name, read_shift};
+use super::options::{LoadArgs, LookArgs, Misuse, PackerArgs, SearchArgs, Site, plan_name, read_shift};
 use crate::cargo::Units;
 use crate::console::ledger::{Ledger, LedgerError};
 use crate::console::{self, Brains, Dock, Keymap, Parting, Supply, terminal};
@@ -79,7 +79,10 @@ pub fn run(mut args: ConsoleArgs) -> Result<()> {
     let keymap =
         Keymap::new(&site.settings.keys).with_context(|| site.settings.path.display().to_string())?;
     let theme = args.look.theme(Some(&site))?;
-    ensure!(args.speed.is_none_or(|speed| speed >= 0.0), "--speed is in boxes a second; give 0 or more");
+    ensure!(
+        args.speed.is_none_or(|speed| speed >= 0.0),
+        Misuse("--speed is in boxes a second; give 0 or more".into())
+    );
     ensure!(
         terminal::is_available(),
         "the console needs a terminal. With none, run `stowline pack --container 20ft` and send it a box on \

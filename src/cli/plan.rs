@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::options::{self, LoadArgs, SearchArgs, Site};
-use super::output::{OutputArgs, note};
+use super::options::{self, LoadArgs, Misuse, SearchArgs, Site};
+use super::output::{OutputArgs, check_target, note};
 use super::progress::Progress;
 use crate::cargo::{Carton, Length, LengthUnit, Refusal, Size, Units, X};
 use crate::clock::Deadline;
@@ -50,7 +50,7 @@ pub struct PlanArgs {
     #[arg(long, value_name = "N")]
     instance: Option<usize>,
     /// What to print [default: table, or only its totals with --output]
-    #[arg(long, ignore_case = true)]
+    #[arg(long)]
     format: Option<Format>,
     /// Save the plan for check, replay, report, pick and the console. A name that ends in .html or
     /// .csv gets that sheet instead
@@ -67,14 +67,8 @@ pub fn run(args: PlanArgs) -> Result<()> {
     if let Some(output) = &args.output {
         check_output(output, &args.file)?;
     }
-    let list = BoxList::read(&args.file, site.units, args.instance)?;
-
+    let list = BoxList::read_up_to(MOST_BOXES, &args.file, site.units, args.instance)?;
     let count = list.count();
-    ensure!(
-        count <= MOST_BOXES,
-        "{}: it lists {count} boxes, and a plan takes at most {MOST_BOXES}; lower the quantities or split it",
-        args.file.display()
-    );
     let offers = offers(&args, &site, list.container)?;
     let budget = args.search.budget.unwrap_or(USUAL_BUDGET).saturating_sub(WRITING * count as u32);
     let deadline = Deadline::after(budget).cancel_on_interrupt()?;
@@ -127,17 +121,11 @@ fn search(request: &Request, search: &SearchArgs, deadline: &Deadline, count: u6
 
 /// Finds out before the search what would lose its result, the list or a record afterwards.
 fn check_output(output: &Path, list: &Path) -> Result<()> {
-    let name = output.display();
-    let is_list =
-        output.canonicalize().is_ok_and(|output| list.canonicalize().is_ok_and(|list| list == output));
-    ensure!(!is_list, "--output {name} is the box list itself; give another name");
-    ensure!(!output.is_dir(), "--output {name} is a folder; give a file's name");
+    check_target(output, &[list])?;
     // An older plan may be replaced. Unlike a shift's, its lines have no time.
     let is_plan = |lines: Vec<Stamped>| lines.iter().all(|line| line.time.is_none());
     let is_record = options::is_journal(output) && !journal::read(output, FORMAT).is_ok_and(is_plan);
-    ensure!(!is_record, "--output {name} holds a shift or a catalogue; give another name");
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(folder.is_none_or(Path::is_dir), "--output {name}: there is no such folder");
+    ensure!(!is_record, "--output {} holds a shift or a catalogue; give another name", output.display());
     Ok(())
 }
 
@@ -153,11 +141,14 @@ fn offers(args: &PlanArgs, site: &Site, listed: Option<Size>) -> Result<Vec<Offe
         };
         return Ok(vec![Offer { setup, cost: None, available: None }]);
     }
-    ensure!(args.offers.len() <= MOST_OFFERS, "give at most {MOST_OFFERS} offers");
-    let read = |text: &String| offer(text, site).with_context(|| format!("--offer {text}"));
+    ensure!(args.offers.len() <= MOST_OFFERS, Misuse(format!("give at most {MOST_OFFERS} offers")));
+    let read = |text: &String| offer(text, site).with_context(|| Misuse(format!("--offer {text}")));
     let offers: Vec<Offer> = args.offers.iter().map(read).collect::<Result<_>>()?;
     let priced = offers.iter().filter(|offer| offer.cost.is_some()).count();
-    ensure!(priced == 0 || priced == offers.len(), "give a cost with every --offer, or with none");
+    ensure!(
+        priced == 0 || priced == offers.len(),
+        Misuse("give a cost with every --offer, or with none".into())
+    );
     Ok(offers)
 }
 

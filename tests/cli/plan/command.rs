@@ -90,7 +90,7 @@ fn output_replaces_a_plan_but_never_the_list_or_a_shift() {
     site.run(&["pack", "-c", "20ft", "--budget", "0", "--journal", "shift.jsonl"], "60x40x30\n");
     let args = |output| ["plan", "cubes.csv", "-c", "20ft", "--budget", "0", "--output", output];
     assert_eq!(site.ok(&args("plan.jsonl")), site.ok(&args("plan.jsonl")));
-    assert!(site.fails(&args("./cubes.csv")).contains("the box list itself"));
+    assert!(site.fails(&args("./cubes.csv")).contains("it is also an input"));
     assert!(site.fails(&args("shift.jsonl")).contains("holds a shift"));
     assert!(site.fails(&args("nowhere/plan.jsonl")).contains("no such folder"));
     assert_eq!(site.read("cubes.csv"), CUBES);
@@ -100,7 +100,7 @@ fn output_replaces_a_plan_but_never_the_list_or_a_shift() {
 fn a_list_past_the_limit_is_refused() {
     let site = Site::new();
     site.write("many.csv", "length,width,height,quantity\n1,1,1,200001\n");
-    assert!(site.fails(&["plan", "many.csv", "-c", "20ft"]).contains("at most 200000"));
+    assert!(site.fails(&["plan", "many.csv", "-c", "20ft"]).contains("limit of 200000"));
 }
 
 #[test]
