@@ -1,4 +1,4 @@
-//! The cases that read files or lines and write to a pipe. None has a budget of time to use up.
+//! The cases that read files or lines and write to a pipe. None uses up a budget of time.
 
 use anyhow::Result;
 
@@ -8,7 +8,7 @@ use crate::{Case, case};
 
 pub const CASES: &[Case] = &[
     case("--help", 0, "", |bench, _| bench.time("--help")),
-    case("pack, first reply", 0, "", |bench, _| pack(bench, "", &bench.scans(1))),
+    case("pack, first reply", 0, "", |bench, _| bench.time(&format!("pack -c 40hc < {}", bench.scans(1)))),
     case("pack", 500, "boxes", |bench, count| pack(bench, "", &bench.scans(count))),
     case("pack --policy fast", 500, "boxes", |bench, count| {
         pack(bench, " --policy fast", &bench.scans(count))
