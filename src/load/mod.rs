@@ -128,11 +128,6 @@ impl Load {
         &self.places[self.setup.container.blocked.len()..]
     }
 
-    /// The sum of the known weights.
-    pub fn weight(&self) -> Weight {
-        self.weight
-    }
-
     pub fn fill(&self) -> f64 {
         self.volume as f64 / self.setup.container.size.volume() as f64
     }

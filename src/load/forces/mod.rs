@@ -2,9 +2,15 @@
 //!
 //! Each raised box stands on springs at the corners of its contacts, which push and never pull.
 //! A new box changes the forces only in the boxes beneath it, so only those are solved again.
-//! The result satisfies the balance rule, but a stack that fails here may stand with other forces.
+//! Where one of them would tip or be crushed, `relief` moves weight off it. The result satisfies the
+//! balance rule, but a stack that fails here may yet stand with other forces.
+
+mod relief;
+mod springs;
 
 use std::collections::BinaryHeap;
+
+use springs::Spring;
 
 use super::patches::Patch;
 use super::{Breach, Item};
@@ -17,8 +23,8 @@ const LOAD_TOLERANCE: f64 = 1e-9;
 /// The stiffness of a corner that overhangs the lower box's own support, against one that does
 /// not. It steers weight to where the stack can take it.
 const OVERHANG_STIFFNESS: f64 = 0.03;
-/// Rounds of releasing the springs that would pull. Three or four nearly always settle it.
-const MOST_ROUNDS: usize = 16;
+/// The most times that weight is moved for one new box.
+const MOST_RELIEFS: usize = 4;
 
 /// A downward force in kilograms, then its moments about the origin along x and y.
 type Wrench = [f64; 3];
@@ -29,11 +35,13 @@ pub struct Contact {
     pub patch: Patch,
     lower: u32,
     passed: Wrench,
+    /// How far each corner has been eased. It bears less, and the others more.
+    slack: [f32; 4],
 }
 
 impl Contact {
     pub fn new(lower: u32, patch: Patch) -> Self {
-        Self { patch, lower, passed: [0.0; 3] }
+        Self { patch, lower, passed: [0.0; 3], slack: [0.0; 4] }
     }
 }
 
@@ -49,12 +57,14 @@ struct Body {
     contacts: [u32; 2],
 }
 
-#[derive(Debug, Clone, Copy)]
-struct Spring {
-    /// From the line of force, in lengths of the footing.
-    arm: [f64; 2],
-    stiffness: f64,
-    share: f64,
+impl Body {
+    fn slots(&self) -> std::ops::Range<usize> {
+        self.contacts[0] as usize..self.contacts[1] as usize
+    }
+
+    fn per_length(&self) -> [f64; 2] {
+        [0, 1].map(|axis| 1.0 / f64::from(self.footing.side(axis)))
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -64,6 +74,7 @@ pub struct Forces {
     /// What the last `add` overwrote, oldest first.
     old_totals: Vec<(u32, Wrench)>,
     old_passed: Vec<(u32, Wrench)>,
+    old_slack: Vec<(u32, [f32; 4])>,
     pending: BinaryHeap<u32>,
     springs: Vec<Spring>,
 }
@@ -103,16 +114,20 @@ impl Forces {
         });
         self.old_totals.clear();
         self.old_passed.clear();
+        self.old_slack.clear();
         self.pending.clear();
         self.pending.push(self.bodies.len() as u32 - 1);
         // A box rests only on earlier ones, so the highest index has received all that it will.
-        let mut last = u32::MAX;
+        let (mut last, mut reliefs) = (u32::MAX, 0..MOST_RELIEFS);
         while let Some(index) = self.pending.pop() {
             if std::mem::replace(&mut last, index) != index
                 && let Err(breach) = self.pass_down(index as usize, balance)
             {
-                self.take_back();
-                return Err(breach);
+                if !(balance && reliefs.next().is_some() && self.relieve(index as usize, breach)) {
+                    self.take_back();
+                    return Err(breach);
+                }
+                last = u32::MAX;
             }
         }
         Ok(())
@@ -123,8 +138,11 @@ impl Forces {
         for (index, total) in self.old_totals.drain(..).rev() {
             self.bodies[index as usize].total = total;
         }
-        for (index, passed) in self.old_passed.drain(..) {
+        for (index, passed) in self.old_passed.drain(..).rev() {
             self.contacts[index as usize].passed = passed;
+        }
+        for (index, slack) in self.old_slack.drain(..).rev() {
+            self.contacts[index as usize].slack = slack;
         }
         if let Some(body) = self.bodies.pop() {
             self.contacts.truncate(body.contacts[0] as usize);
@@ -136,11 +154,12 @@ impl Forces {
         if body.total[0] > body.limit {
             return Err(Breach::Crush);
         }
-        let range = body.contacts[0] as usize..body.contacts[1] as usize;
+        let range = body.slots();
         if range.is_empty() {
             return Ok(());
         }
-        let settled = self.share_out(&body);
+        self.set_springs(&body);
+        let settled = springs::settle(&mut self.springs);
         if balance && !settled {
             return Err(Breach::Balance);
         }
@@ -165,11 +184,10 @@ impl Forces {
         Ok(())
     }
 
-    /// Finds shares for the corners that sum to 1 and, with the evenly spread margin, meet the
-    /// body's line of force. False when that line lies outside the support.
-    fn share_out(&mut self, body: &Body) -> bool {
-        let contacts = &self.contacts[body.contacts[0] as usize..body.contacts[1] as usize];
-        let per_length = [0, 1].map(|a| 1.0 / f64::from(body.footing.hi[a] - body.footing.lo[a]));
+    /// Lays a spring at each corner of the body's contacts, and gives the point at which their
+    /// shares must balance: with the evenly spread margin, they then meet its line of force.
+    fn set_springs(&mut self, body: &Body) -> [f64; 2] {
+        let (contacts, per_length) = (&self.contacts[body.slots()], body.per_length());
         let target = [0, 1].map(|a| {
             let middles: f64 = contacts.iter().map(|c| f64::from(c.patch.lo[a] + c.patch.hi[a])).sum();
             (body.total[a + 1] / body.total[0] - MARGIN * middles / (2 * contacts.len()) as f64)
@@ -179,46 +197,24 @@ impl Forces {
         for contact in contacts {
             let footing = self.bodies[contact.lower as usize].footing;
             let area = contact.patch.area() as f64 * per_length[0] * per_length[1];
-            self.springs.extend(contact.patch.corners().map(|corner| {
-                let overhang: f64 = [0, 1]
-                    .map(|a| {
-                        f64::from((footing.lo[a] - corner[a]).max(corner[a] - footing.hi[a]).max(0))
-                            * per_length[a]
-                    })
-                    .iter()
-                    .sum();
-                Spring {
-                    arm: [0, 1].map(|a| (f64::from(corner[a]) - target[a]) * per_length[a]),
-                    stiffness: area * (1.0 - 4.0 * overhang).max(OVERHANG_STIFFNESS),
-                    share: 1.0,
-                }
-            }));
+            self.springs.extend(contact.patch.corners().into_iter().zip(contact.slack).map(
+                |(corner, slack)| {
+                    let overhang: f64 = [0, 1]
+                        .map(|a| {
+                            f64::from((footing.lo[a] - corner[a]).max(corner[a] - footing.hi[a]).max(0))
+                                * per_length[a]
+                        })
+                        .iter()
+                        .sum();
+                    Spring {
+                        arm: [0, 1].map(|a| (f64::from(corner[a]) - target[a]) * per_length[a]),
+                        stiffness: area * (1.0 - 4.0 * overhang).max(OVERHANG_STIFFNESS),
+                        slack: slack.into(),
+                        share: 1.0,
+                    }
+                },
+            ));
         }
-        (0..MOST_ROUNDS).map_while(|_| tilt(&mut self.springs)).any(|settled| settled)
+        target
     }
-}
-
-/// Solves for the plane on which the springs now in touch balance, and gives each spring its share
-/// of that plane, or none where it would pull. Answers whether those shares balance, or `None`
-/// when the springs in touch lie on one line.
-fn tilt(springs: &mut [Spring]) -> Option<bool> {
-    let [mut k, mut x, mut y, mut xx, mut xy, mut yy] = [0.0; 6];
-    for spring in springs.iter() {
-        let (stiffness, [a, b]) = (if spring.share > 0.0 { spring.stiffness } else { 0.0 }, spring.arm);
-        (k, x, y) = (k + stiffness, x + stiffness * a, y + stiffness * b);
-        (xx, xy, yy) = (xx + stiffness * a * a, xy + stiffness * a * b, yy + stiffness * b * b);
-    }
-    let plane = [xx * yy - xy * xy, xy * y - x * yy, x * xy - xx * y];
-    let determinant = k * plane[0] + x * plane[1] + y * plane[2];
-    if determinant <= 1e-14 * k * k * k {
-        return None;
-    }
-    let plane = plane.map(|term| term / determinant);
-    let mut error = [-1.0, 0.0, 0.0];
-    for spring in springs {
-        let [a, b] = spring.arm;
-        spring.share = (spring.stiffness * (plane[0] + plane[1] * a + plane[2] * b)).max(0.0);
-        error = [error[0] + spring.share, error[1] + spring.share * a, error[2] + spring.share * b];
-    }
-    Some(error.iter().all(|term| term.abs() < 1e-10))
 }
