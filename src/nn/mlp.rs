@@ -19,6 +19,13 @@ pub struct Trace {
     errors: [Batch; 2],
 }
 
+impl Trace {
+    /// What the last forward pass gave.
+    pub fn outputs(&self) -> &Batch {
+        self.layers.last().expect("a forward pass comes first")
+    }
+}
+
 impl Mlp {
     /// `sizes` runs from the inputs to the outputs. The outputs start near zero.
     pub fn new(sizes: &[usize], rng: &mut impl Rng) -> Self {
@@ -32,6 +39,13 @@ impl Mlp {
         Self { sizes: sizes.to_vec(), parameters }
     }
 
+    /// A network that always gives zero.
+    pub fn zeros(sizes: &[usize]) -> Self {
+        let count = sizes.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum();
+        Self { sizes: sizes.to_vec(), parameters: vec![0.0; count] }
+    }
+
+    #[cfg(feature = "learn")]
     pub fn sizes(&self) -> &[usize] {
         &self.sizes
     }
@@ -93,6 +107,20 @@ impl Mlp {
         for (layer, (inputs, outputs, range)) in self.layers().enumerate() {
             let tensor = Tensor { shape: vec![inputs + 1, outputs], values: self.parameters[range].to_vec() };
             weights.tensors.insert(format!("{name}.{layer}"), tensor);
+        }
+    }
+
+    /// Gives a stored network so many outputs. The new ones are always zero.
+    pub fn add_outputs(name: &str, weights: &mut Weights, outputs: usize) {
+        let names = (0..).map(|layer| format!("{name}.{layer}"));
+        if let Some(last) = names.take_while(|name| weights.tensors.contains_key(name)).last()
+            && let Some(Tensor { shape, values }) = weights.tensors.get_mut(&last)
+            && let [_, columns] = &mut shape[..]
+            && (1..outputs).contains(columns)
+        {
+            let padding = vec![0.0; outputs - *columns];
+            *values = values.chunks(*columns).flat_map(|row| [row, &padding].concat()).collect();
+            *columns = outputs;
         }
     }
 

@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "stowline-weights";
-const VERSION: u32 = 1;
+/// Version 2 changed only the packer's models: `online::model` reads both.
+const VERSION: u32 = 2;
 
 /// Why bytes are not the model that was asked for.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -16,7 +17,7 @@ const VERSION: u32 = 1;
 pub enum WeightsError {
     #[error("it is not a model that stowline trained")]
     Foreign,
-    #[error("it has format version {0}, from a newer stowline; this one reads version {VERSION}")]
+    #[error("it has format version {0}, from a newer stowline; this one reads up to version {VERSION}")]
     Newer(u32),
     #[error("it holds a {found:?} model, not a {wanted:?} model")]
     Kind { found: String, wanted: String },
@@ -134,8 +135,8 @@ mod tests {
         assert_eq!(Weights::from_bytes(&bytes, "a"), Ok(weights));
         assert!(matches!(Weights::from_bytes(&bytes, "b"), Err(WeightsError::Kind { .. })));
         assert!((0..bytes.len()).all(|end| Weights::from_bytes(&bytes[..end], "a").is_err()));
-        let newer = b"{\"format\":\"stowline-weights\",\"version\":2}\n";
-        assert_eq!(Weights::from_bytes(newer, "a"), Err(WeightsError::Newer(2)));
+        let newer = b"{\"format\":\"stowline-weights\",\"version\":3}\n";
+        assert_eq!(Weights::from_bytes(newer, "a"), Err(WeightsError::Newer(3)));
         let huge = br#"{"format":"stowline-weights","version":1,"kind":"a","tensors":{"t":[99999999999,99999999999]}}"#;
         assert_eq!(Weights::from_bytes(&[huge, &b"\n"[..]].concat(), "a"), Err(WeightsError::Damaged));
     }

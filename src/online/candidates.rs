@@ -90,7 +90,7 @@ impl Shelves {
             });
         }
         // Candidates that lie together are measured together, and then most tiles can be skipped.
-        self.all.sort_unstable_by_key(|shelf| shelf.platform.lo[X] + shelf.platform.hi[X]);
+        self.all.sort_unstable_by_key(|shelf| shelf.platform.lo[Y] + shelf.platform.hi[Y]);
     }
 }
 
@@ -132,6 +132,26 @@ pub struct Candidates {
 impl Candidates {
     /// Lists the spots for each box of `hand`. Of boxes that are alike, only the last is listed.
     pub fn find(&mut self, board: &Board, shelves: &Shelves, hand: &[Item], breadth: Breadth) {
+        self.find_some(board, shelves, hand, breadth, usize::MAX);
+    }
+
+    /// Whether the rules allow `item` any spot.
+    pub fn has_spot(&mut self, board: &mut Board, shelves: &Shelves, item: &Item) -> bool {
+        [(Breadth::Usual, 1), (Breadth::Wide, usize::MAX)].into_iter().any(|(breadth, enough)| {
+            self.find_some(board, shelves, &[*item], breadth, enough);
+            self.all.iter().any(|candidate| board.load.check(item, candidate.at).is_ok())
+        })
+    }
+
+    /// Stops after the shelf that brings the list to `enough`.
+    fn find_some(
+        &mut self,
+        board: &Board,
+        shelves: &Shelves,
+        hand: &[Item],
+        breadth: Breadth,
+        enough: usize,
+    ) {
         self.all.clear();
         let setup = board.load.setup();
         let (gap, roof) = (setup.container.clearance.0, board.free.size()[Z]);
@@ -165,6 +185,9 @@ impl Candidates {
             for shelf in &shelves.all {
                 for sought in all.iter().filter(|sought| sought.may_stand_on(shelf)) {
                     self.try_shelf(sought, shelf, &shelves.supports[shelf.supports.clone()], breadth);
+                }
+                if self.all.len() >= enough {
+                    return;
                 }
             }
             if breadth != Breadth::Usual || self.all.len() >= FEW {

@@ -114,6 +114,9 @@ impl Desk<'_> {
             choices[0]
         } else if self.situation.coming.len() >= BEAM_FROM {
             self.with_problem(outlook, hand, |problem| beam(problem, choices, effort))
+        } else if outlook.mix.of_parcels && !self.ranker.scene.closing {
+            // A few sampled parcels seldom touch the spot in question, so they tell nothing of it.
+            choices[0]
         } else {
             self.race(outlook, hand, choices, effort).leader()
         }
@@ -152,7 +155,7 @@ impl Desk<'_> {
             coming: &situation.items(situation.coming),
             ending: situation.ending,
             density: self.ranker.scene.density(board),
-            waiting_cost: WAITING_COST * self.handling * mix.mean_volume / mix.unit.powi(3),
+            waiting_cost: WAITING_COST * self.handling * mix.mean_box(),
             seed: self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)
                 ^ (situation.stowage.stowed.len() as u64) << 32,
         })

@@ -364,8 +364,9 @@ impl Block {
         let last = ((view.mix.longest as f32 * scene.scale + 1.5) - (scene.size[X] - hi[X])).clamp(0.1, 1.0);
         let mut hazard = (alone.max(with_stack) * 7.0 + 0.3).clamp(0.0, 2.0) * unheld(&self.sides[3]) * last;
         for side in 0..2 {
-            let tips = dz * 0.16 - dy / 2.0 + self.overhang[side];
-            hazard += (tips * 10.0 + 0.3).clamp(0.0, 1.0) * unheld(&self.sides[side]) * (last * 0.3 + 0.22);
+            // In the last wall, the stack that stands open beneath it tips with it.
+            let tips = dz * 0.16 + self.sides[side].drop * last * 0.25 - dy / 2.0 + self.overhang[side];
+            hazard += (tips * 10.0 + 0.3).clamp(0.0, 1.0) * unheld(&self.sides[side]) * (last * 0.4 + 0.21);
         }
         let forwards = dz * 0.26 - dx / 2.0 + self.overhang[2];
         let back = &self.sides[2];

@@ -3,7 +3,7 @@
 use rand::{Rng, RngExt};
 use rustc_hash::FxHashMap;
 
-use crate::cargo::{Carton, Setup, Size, X, Y, Z};
+use crate::cargo::{Access, Carton, Length, Setup, Size, X, Y, Z};
 use crate::load::Item;
 use crate::nn::{LANES, Lanes};
 
@@ -17,6 +17,9 @@ const EXPECTED_WORTH: usize = 150;
 const SAMPLE: usize = 40;
 /// Cells along each side of the table of footprints, eight to the unit.
 const FOOTPRINT_CELLS: usize = 28;
+
+/// The footprint of the largest usual case on a pallet: the packaging module of ISO 3394.
+const MODULE: [i32; 2] = [Length::cm(60).0, Length::cm(40).0];
 
 /// What the mix can do with a gap of one size.
 #[derive(Debug, Clone, Copy, Default)]
@@ -67,6 +70,9 @@ pub struct Mix {
     pub sameness: f32,
     /// The deviation of the logarithm of the volume.
     pub spread: f32,
+    /// Sizes are many and range as widely as an online shop's, and go in by a door. The spread there
+    /// is 1.2 to 1.5, and among a shipper's cartons 0.4 to 0.8.
+    pub of_parcels: bool,
     pub mean_volume: f32,
     pub mean_kg: f32,
     pub mean_poses: f32,
@@ -128,6 +134,8 @@ impl Mix {
         // Between the plain mean and the mean by volume, so that a few huge boxes do not set it.
         let unit = (mean(&|item| item.volume().sqrt().powi(3)) / mean(&|item| item.volume().sqrt())).cbrt();
         let mean_log = mean(&|item| item.volume().ln());
+        let spread = mean(&|item| (item.volume().ln() - mean_log).powi(2)).sqrt();
+        let sameness = kinds.iter().map(|kind| kind.share * kind.share).sum();
         let sides = || kinds.iter().flat_map(|kind| kind.item.poses[0]);
         let clearance = setup.container.clearance.0;
         let room = setup.container.size.sides();
@@ -145,8 +153,9 @@ impl Mix {
             longest: sides().max().unwrap_or(0),
             shortest: sides().min().unwrap_or(0),
             novelty,
-            sameness: kinds.iter().map(|kind| kind.share * kind.share).sum(),
-            spread: mean(&|item| (item.volume().ln() - mean_log).powi(2)).sqrt(),
+            sameness,
+            spread,
+            of_parcels: setup.rules.access == Access::Door && spread > 1.0 && sameness < 0.1,
             mean_volume: mean(&Item::volume),
             mean_kg: mean(&|item| item.kg as f32),
             mean_poses: mean(&|item| item.poses.len() as f32),
@@ -164,6 +173,11 @@ impl Mix {
                 })
                 .collect(),
         }
+    }
+
+    /// The mean volume in cubic units. It is well under 1 where most boxes are small and a few large.
+    pub fn mean_box(&self) -> f32 {
+        self.mean_volume / self.unit.powi(3)
     }
 
     /// A level gap, in units.
@@ -216,10 +230,16 @@ impl Mix {
             return kind.item;
         }
         let stretch = 0.1 + 1.0 / (2.0 + self.evidence as f32);
-        let sides = kind.carton.size.sides().map(|side| {
+        let known = kind.carton.size.sides();
+        let mut sides = known.map(|side| {
             let cells = side as f32 * rng.random_range(1.0 - stretch..1.0 + stretch) / self.cell;
             (cells.round().max(1.0) * self.cell) as i32
         });
+        // Cases are made to fit the module, so a new one does not just exceed it.
+        for axis in [X, Y].into_iter().filter(|_| setup.rules.access == Access::Above) {
+            let limit = MODULE.into_iter().filter(|&limit| known[axis] <= limit).min();
+            sides[axis] = sides[axis].min(limit.unwrap_or(i32::MAX));
+        }
         let stretched =
             Size::try_from(sides).map(|size| Item::new(&Carton { size, ..kind.carton.clone() }, setup));
         stretched.ok().filter(|item| item.unfit.is_none()).unwrap_or(kind.item)
@@ -250,14 +270,20 @@ fn strata(kinds: &[Kind], count: usize, stress: impl Fn(&Item) -> f32) -> Vec<(I
 }
 
 /// The next box is the largest yet about once in as many boxes as have been seen. A load that leaves
-/// no level spot for it ends early.
+/// no level spot for it ends early. Among cases on a pallet, that box is one of the [`MODULE`].
 fn unseen(setup: &Setup, kinds: &[Kind], share: f32) -> Option<Kind> {
     let footprint =
         |kind: &&Kind| kind.item.poses.iter().map(|pose| i64::from(pose[X]) * i64::from(pose[Y])).min();
     let widest = kinds.iter().max_by_key(footprint).filter(|_| share > 0.0)?;
     let mut sides = widest.carton.size.sides();
     let (long, short) = if sides[X] >= sides[Y] { (X, Y) } else { (Y, X) };
-    (sides[long], sides[short]) = (sides[long] / 10 * 11, sides[long].min(sides[short] / 5 * 7));
+    let is_case = (MODULE[0] / 3..=MODULE[0]).contains(&sides[long]) && sides[short] <= MODULE[1];
+    let (footprint, share) = if is_case && setup.rules.access == Access::Above {
+        (MODULE, 1.5 * share)
+    } else {
+        ([sides[long] / 10 * 11, sides[long].min(sides[short] / 5 * 7)], share)
+    };
+    [sides[long], sides[short]] = footprint;
     let carton = Carton { size: Size::try_from(sides).ok()?, ..widest.carton.clone() };
     let item = Item::new(&carton, setup);
     item.unfit.is_none().then_some(Kind { carton, item, share })

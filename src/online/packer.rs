@@ -113,7 +113,7 @@ impl Packer {
         let ((setup, mix), options) = (self.mix.as_ref()?, &self.options);
         let handling =
             if situation.arriving.is_some() && situation.aside > 0 { options.handling } else { 0.0 };
-        let judge = match options.policy.method(&setup.rules) {
+        let judge = match options.policy.method(&setup.rules, mix.of_parcels) {
             Method::Networks { model, quick } => Judge::Networks(Outlook {
                 model,
                 mix,

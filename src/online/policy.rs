@@ -5,9 +5,11 @@ use std::sync::{Arc, OnceLock};
 use super::board::Board;
 use super::candidates::Candidate;
 use super::heuristics::Heuristic;
+use super::mix::Mix;
 use super::model::Model;
 #[cfg(feature = "learn")]
 use super::pct::{self, Network, Pct};
+use super::streams::Stream;
 use crate::cargo::{Access, Rules};
 use crate::load::Item;
 use crate::nn::WeightsError;
@@ -19,8 +21,9 @@ pub trait Ordering: std::fmt::Debug + Send + Sync {
 }
 
 /// The weights in the binary. Each is read when first used.
-static EMBEDDED: [(&str, &[u8], OnceLock<Model>); 8] = [
+static EMBEDDED: [(&str, &[u8], OnceLock<Model>); 9] = [
     ("truck", include_bytes!("../../weights/truck.weights"), OnceLock::new()),
+    ("parcels", include_bytes!("../../weights/parcels.weights"), OnceLock::new()),
     ("pallet", include_bytes!("../../weights/pallet.weights"), OnceLock::new()),
     ("pct1", include_bytes!("../../weights/pct1.weights"), OnceLock::new()),
     ("pct2", include_bytes!("../../weights/pct2.weights"), OnceLock::new()),
@@ -29,8 +32,8 @@ static EMBEDDED: [(&str, &[u8], OnceLock<Model>); 8] = [
     ("cut2", include_bytes!("../../weights/cut2.weights"), OnceLock::new()),
     ("rs", include_bytes!("../../weights/rs.weights"), OnceLock::new()),
 ];
-/// The first of them are the default's own, for loading by the door and from above.
-const GENERAL: usize = 2;
+/// The first of them are the default's own, for cartons and for parcels by a door, and from above.
+const GENERAL: usize = 3;
 
 #[cfg(feature = "learn")]
 static PCT: std::sync::LazyLock<Arc<Pct>> = std::sync::LazyLock::new(|| {
@@ -111,20 +114,21 @@ impl Policy {
         if let Kind::Tree(pct) = &self.0 { Some(pct.network.clone()) } else { None }
     }
 
-    /// The networks that this policy uses under these rules, to train on from.
-    pub(crate) fn model(&self, rules: &Rules) -> Option<Model> {
-        match self.method(rules) {
+    /// The networks that this policy uses on this stream, to train on from.
+    pub(crate) fn model(&self, stream: &Stream) -> Option<Model> {
+        let mix = Mix::learn(&stream.setup, &stream.expected, stream.boxes.iter(), stream.boxes.len());
+        match self.method(&stream.setup.rules, mix.is_some_and(|mix| mix.of_parcels)) {
             Method::Networks { model, .. } => Some(model.clone()),
             Method::Plain(_) => None,
         }
     }
 
-    pub(super) fn method(&self, rules: &Rules) -> Method<'_> {
+    pub(super) fn method(&self, rules: &Rules, parcels: bool) -> Method<'_> {
         let embedded = |index: usize| {
             let (_, bytes, model) = &EMBEDDED[index];
             model.get_or_init(|| Model::from_bytes(bytes).expect("a test reads every embedded model"))
         };
-        let general = usize::from(rules.access != Access::Door);
+        let general = if rules.access == Access::Door { usize::from(parcels) } else { 2 };
         match &self.0 {
             Kind::General => Method::Networks { model: embedded(general), quick: false },
             Kind::Fast => Method::Networks { model: embedded(general), quick: true },
@@ -146,8 +150,8 @@ mod tests {
         for name in Policy::names() {
             let policy = Policy::named(&name.to_uppercase()).unwrap();
             let plain = name == "pct" || HEURISTICS.iter().any(|entry| entry.0 == name);
-            for rules in [Rules::DOCK, Rules::PALLET] {
-                assert_eq!(policy.model(&rules).is_none(), plain, "{name}");
+            for (rules, parcels) in [(Rules::DOCK, false), (Rules::DOCK, true), (Rules::PALLET, false)] {
+                assert_eq!(matches!(policy.method(&rules, parcels), Method::Plain(_)), plain, "{name}");
             }
         }
     }

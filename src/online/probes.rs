@@ -156,9 +156,15 @@ fn side<S: Simd, const AXIS: usize, const HIGH: bool>(
             (boxes.lo[AXIS] - ground.hi[AXIS], boxes.lo[AXIS] - ground.lo[AXIS])
         };
         let (near, along) = (near.max(zero), boxes.shared(ground, other));
+        let (over_base, over_top) = (ground.top - base, ground.top - top);
+        let faces = along.min(far).min(over_base).simd_gt(SLIVER);
+        gap = faces.select(gap.min(near), gap);
+        gap_above = (faces & over_top.simd_gt(give)).select(gap_above.min(near), gap_above);
+        if WIDE < if HIGH { ground.lo[AXIS] - hi[AXIS] } else { lo[AXIS] - ground.hi[AXIS] } {
+            continue;
+        }
         let thin = (far.min(THIN) - near).max(zero) * along;
         let wide = (far.min(WIDE) - near).max(zero) * along;
-        let (over_base, over_top) = (ground.top - base, ground.top - top);
         let (beside, firm) = (over_base.max(zero).min(height), wide * ground.solid);
         touch += thin * beside;
         filled += wide * beside;
@@ -167,9 +173,6 @@ fn side<S: Simd, const AXIS: usize, const HIGH: bool>(
         rise += wide * over_top.max(zero).min(1.0);
         ledge = over_base.abs().simd_lt(give).select(ledge + firm, ledge);
         drop -= wide * over_base.max(-1.0).min(zero);
-        let faces = along.min(far).min(over_base).simd_gt(SLIVER);
-        gap = faces.select(gap.min(near), gap);
-        gap_above = (faces & over_top.simd_gt(give)).select(gap_above.min(near), gap_above);
         let close = faces & near.simd_lt(0.3);
         neighbour = close.select(neighbour.max(ground.top * ground.solid), neighbour);
         depth = close.select(depth.max(ground.hi[X]), depth);
@@ -225,7 +228,7 @@ fn sum_column<S: Simd>(
     roof: f32,
     give: f32,
 ) -> Column {
-    let Wide { lo, hi, zero, .. } = *boxes;
+    let Wide { lo, hi, zero, bounds } = *boxes;
     let [
         mut under,
         mut behind,
@@ -238,6 +241,10 @@ fn sum_column<S: Simd>(
         mut mound,
     ] = [zero; 9];
     for tile in tiles.iter().take_while(|tile| tile.top < roof) {
+        let apart = (tile.lo[Y] - bounds[1][Y]).max(bounds[0][Y] - tile.hi[Y]);
+        if apart >= AROUND {
+            continue;
+        }
         let (over_base, over_top) = (tile.top - lo[Z], tile.top - hi[Z]);
         let around = shared(lo[X] - AROUND, hi[X] + AROUND / 2.0, tile, X)
             * shared(lo[Y] - AROUND, hi[Y] + AROUND, tile, Y);
@@ -246,6 +253,9 @@ fn sum_column<S: Simd>(
         ledge = over_base.abs().simd_lt(give).select(ledge + firm, ledge);
         hollow -= around * over_top.max(-1.5).min(zero);
         mound += around * over_top.max(zero).min(1.5);
+        if apart >= 0.0 {
+            continue;
+        }
         let across = boxes.shared(tile, Y);
         let (area_behind, headroom) =
             (across * (lo[X].min(tile.hi[X]) - tile.lo[X]).max(zero), roof - hi[Z].max(tile.top));

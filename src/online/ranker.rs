@@ -5,7 +5,7 @@ use super::candidates::{Breadth, Candidate, Candidates};
 use super::critic::Appraisal;
 use super::features::{FEATURES, HAZARD, UNBRACED, View, describe};
 use super::mix::Mix;
-use super::model::Model;
+use super::model::{Model, leaning};
 use super::scene::Scene;
 use crate::load::Item;
 use crate::nn::{Batch, LANES, Trace};
@@ -60,6 +60,7 @@ pub struct Ranker {
     /// The scout's score and the index of each candidate that has not been shortlisted.
     rest: Vec<(f32, u32)>,
     traces: [Trace; 2],
+    leans: Trace,
 }
 
 impl Ranker {
@@ -80,6 +81,11 @@ impl Ranker {
         self.value(board, outlook, hand) + density * self.appraisal.far
     }
 
+    /// Whether `item` may go anywhere on the surveyed board.
+    pub fn has_spot(&mut self, board: &mut Board, item: &Item) -> bool {
+        self.candidates.has_spot(board, &self.scene.shelves, item)
+    }
+
     /// Finds the candidates on the surveyed board, and has the scout score them.
     pub fn scout(&mut self, board: &Board, outlook: &Outlook<'_>, hand: &[Item], breadth: Breadth) {
         self.candidates.find(board, &self.scene.shelves, hand, breadth);
@@ -88,28 +94,40 @@ impl Ranker {
             &self.candidates.all,
             &mut self.features,
         );
+        let leaning = self.leaning(outlook);
         let scores = outlook.model.scout.forward(&self.features, &mut self.traces[0]);
+        let leans = outlook.model.leanings.forward(&self.features, &mut self.leans);
         self.rest.clear();
         self.rest.extend(self.candidates.all.iter().enumerate().map(|(row, candidate)| {
             let haste = if candidate.item + 1 == hand.len() { outlook.haste } else { 0.0 };
-            (scores.get(row, 0) + haste - 1e3 * self.features.get(row, UNBRACED), row as u32)
+            (
+                leans.get(row, leaning) + scores.get(row, 0) + haste - 1e3 * self.features.get(row, UNBRACED),
+                row as u32,
+            )
         }));
+    }
+
+    fn leaning(&self, outlook: &Outlook<'_>) -> usize {
+        leaning(outlook.aside > 0, self.scene.closing)
     }
 
     /// Moves the next sixteen by the scout's score into `choices`. False when none is left.
     pub fn shortlist(&mut self, outlook: &Outlook<'_>, hand: usize) -> bool {
+        let leaning = self.leaning(outlook);
         let keep = self.rest.len().saturating_sub(LANES);
         if keep > 0 {
             self.rest.select_nth_unstable_by(keep, |a, b| a.0.total_cmp(&b.0));
         }
         self.choices.clear();
-        let caution = CAUTION * outlook.mix.mean_volume / outlook.mix.unit.powi(3);
+        let caution = CAUTION * outlook.mix.mean_box();
         self.shortlist.reshape(self.rest.len() - keep, FEATURES);
         for (row, (preference, index)) in self.rest.drain(keep..).enumerate() {
             let charge = self.features.get(index as usize, HAZARD) * caution;
+            // In the full ranking, the scorer's preference is added to the leaning.
+            let lean = self.leans.outputs().get(index as usize, leaning);
             self.choices.push(Choice {
                 candidate: self.candidates.all[index as usize],
-                preference,
+                preference: if outlook.quick { preference } else { lean },
                 promise: 0.0,
                 charge,
                 row,
@@ -122,7 +140,7 @@ impl Ranker {
             let outputs = outlook.model.scorer.forward(&self.shortlist, &mut self.traces[1]);
             for choice in &mut self.choices {
                 let haste = if choice.candidate.item + 1 == hand { outlook.haste } else { 0.0 };
-                choice.preference = outputs.get(choice.row, 0) + haste;
+                choice.preference += outputs.get(choice.row, 0) + haste;
                 choice.promise = outputs.get(choice.row, 1);
             }
         }
@@ -134,6 +152,16 @@ impl Ranker {
     /// it was. The board need not have been surveyed.
     pub fn play(&mut self, board: &mut Board, outlook: &Outlook<'_>, hand: &mut Vec<Item>) -> Option<Choice> {
         self.survey(board, outlook, hand);
+        self.play_surveyed(board, outlook, hand)
+    }
+
+    /// As [`Self::play`], on the surveyed board.
+    pub fn play_surveyed(
+        &mut self,
+        board: &mut Board,
+        outlook: &Outlook<'_>,
+        hand: &mut Vec<Item>,
+    ) -> Option<Choice> {
         for breadth in [Breadth::Usual, Breadth::Wide] {
             self.scout(board, outlook, hand, breadth);
             while self.shortlist(outlook, hand.len()) {

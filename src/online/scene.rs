@@ -28,6 +28,8 @@ pub struct Scene {
     /// How high it would stand if that room were spread over the floor.
     pub mean_height: f32,
     pub front: f32,
+    /// The end is so near that the longest box may soon find no room.
+    pub closing: bool,
     pub context: [f32; CONTEXT],
     pub risk: Risk,
 }
@@ -59,6 +61,7 @@ impl Scene {
         ]);
         let remaining = open / (width * height);
         self.mean_depth = length - remaining;
+        self.closing = !board.free.by_door() || remaining < mix.longest as f32 * scale + 0.7;
         self.mean_height = height - open / (length * width);
         self.front = board.free.front([0, i32::MAX]) as f32 * scale;
 

@@ -227,7 +227,31 @@ fn one_size_fills_at_least_the_best_plain_grid() {
 }
 
 #[test]
-fn a_version_1_policy_opens_and_packs() {
-    let policy = Policy::from_bytes(include_bytes!("../../tests/fixtures/policy-v1.weights")).unwrap();
-    assert!(mean_fill(&Options { policy, ..Options::default() }, &streams(3, 0)) > 0.65);
+fn a_policy_of_each_version_opens_and_packs() {
+    let files: [&[u8]; 2] = [
+        include_bytes!("../../tests/fixtures/policy-v1.weights"),
+        include_bytes!("../../tests/fixtures/policy-v2.weights"),
+    ];
+    for file in files {
+        let policy = Policy::from_bytes(file).unwrap();
+        assert!(mean_fill(&Options { policy, ..Options::default() }, &streams(3, 0)) > 0.65);
+    }
+}
+
+#[test]
+fn parcels_have_networks_of_their_own() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(4);
+    let mut model = |freight: Freight| Policy::default().model(&freight.stream(&mut rng)).unwrap();
+    let (cartons, parcels) = (model(Freight::Cartons), model(Freight::Parcels));
+    assert!(cartons != parcels && cartons != model(Freight::Pallet));
+    assert!(model(Freight::Cartons) == cartons && model(Freight::Parcels) == parcels);
+}
+
+#[test]
+fn a_pallet_keeps_room_for_a_case_larger_than_any_seen() {
+    let setup = Setup { rules: Rules::PALLET, turn: Turn::Upright, ..truck(120, 80, 200).setup };
+    let small = (0..12).map(|n| carton(30 + n, 19 + n % 5, 15 + n * 7 % 13));
+    let boxes = small.chain([carton(60, 40, 25)]).collect();
+    let stream = Stream { setup, boxes, expected: Vec::new(), aside: 0, is_finite: true };
+    assert_eq!(trial(&Options::default(), &stream, 0, || Steps::new(0)).stowage.stowed.len(), 13);
 }

@@ -12,15 +12,16 @@ use super::bench::measure::{Outcome, Summary, mean_and_error, measure};
 use super::generate::list::List;
 use super::generate::sets::{self, SetArgs, seeded};
 use super::options::{PackerArgs, Packing, SearchArgs, Site, is_journal, seconds};
-use super::output::{Format, OutputArgs, note};
+use super::output::{Format, OutputArgs, check_target, note};
 use super::training::{self, Run};
-use crate::cargo::Rules;
+
+use crate::cargo::Access;
 use crate::clock::Deadline;
 use crate::input::boxlist::BoxList;
 use crate::nn::{Learner, Weights, WeightsError};
 use crate::online::Policy;
 use crate::online::learn::Trainer;
-use crate::online::streams::Source;
+use crate::online::streams::{Source, Stream};
 use crate::text::{Grid, Value};
 
 /// Held-out streams hold about this many boxes in all, which takes a few seconds to pack.
@@ -44,6 +45,9 @@ pub struct TrainArgs {
     /// The policy to go on from, or nothing for random weights [default: default]
     #[arg(long, value_name = "NAME|FILE|nothing")]
     start: Option<String>,
+    /// The share of the time spent polishing on whole loads [default: 0.5 when loading by a door, or else 0]
+    #[arg(long, value_name = "SHARE", value_parser = share, allow_negative_numbers = true)]
+    polish: Option<f64>,
     /// Boxes that may wait beside the loader [default: as the journal, the settings or the set has it]
     #[arg(long, value_name = "N")]
     aside: Option<u8>,
@@ -81,14 +85,20 @@ pub fn run(args: TrainArgs) -> Result<()> {
     let baseline = args.start.as_deref().filter(|_| !args.is_fresh()).unwrap_or("default");
     let mut before = args.packing(baseline, &site)?;
     check_output(&args.output)?;
-    ensure!(!args.chart.as_deref().is_some_and(is_journal), "--chart names a journal; write to another file");
+    if let Some(chart) = &args.chart {
+        ensure!(!is_journal(chart), "--chart names a journal; write to another file");
+        check_target(
+            chart,
+            &args.from.as_deref().into_iter().chain([args.output.as_path()]).collect::<Vec<_>>(),
+        )?;
+    }
     let effort = Deadline::after(args.budget).cancel_on_interrupt()?;
     let course = args.course(&site, before.terms.aside)?;
     (before.terms.aside, before.terms.ahead) = (course.aside, 0);
     let sample = seeded(course.exam.as_ref(), args.seed, 0);
     let pool = args.search().pool()?;
     let (started, trained) = pool.install(|| -> Result<_> {
-        let mut learner = args.learner(&before.options.policy, &sample.setup.rules, &course, &site)?;
+        let mut learner = args.learner(&before.options.policy, &sample, &course, &site)?;
         let started = learner.weights();
         let run = Run { figure: "fill, %", output: Some(&args.output), chart: args.chart.as_deref() };
         run.train(learner.as_mut(), &effort)?;
@@ -153,7 +163,7 @@ impl TrainArgs {
     fn learner<'a>(
         &self,
         start: &Policy,
-        rules: &Rules,
+        sample: &Stream,
         course: &'a Course,
         site: &Site,
     ) -> Result<Box<dyn Learner + 'a>> {
@@ -167,8 +177,9 @@ impl TrainArgs {
             }
         }
         let model =
-            start.model(rules).context("a heuristic has no networks to train; give another --start")?;
-        Ok(Box::new(Trainer::new((!self.is_fresh()).then_some(model), source, self.seed)))
+            start.model(sample).context("a heuristic has no networks to train; give another --start")?;
+        let polish = self.polish.unwrap_or(if sample.setup.rules.access == Access::Door { 0.5 } else { 0.0 });
+        Ok(Box::new(Trainer::new((!self.is_fresh()).then_some(model), source, polish, self.seed)))
     }
 
     /// `usual_aside` is that of the flag, or else of the settings.
@@ -198,6 +209,10 @@ impl TrainArgs {
         let exam = held.as_ref().unwrap_or(&list).source(aside);
         Ok(Course { lessons: Box::new(list.source(aside)), exam: Box::new(exam), aside })
     }
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give 0 to 1")
 }
 
 /// A slip of the hand must not put a policy in the place of a box list or a journal.

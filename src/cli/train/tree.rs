@@ -30,7 +30,7 @@ pub struct TreeArgs {
     width: Option<usize>,
     /// The share of the time in which it imitates the teacher, before it learns from rewards
     /// [default: 0.6 for a new network, or else 0]
-    #[arg(long, value_name = "SHARE")]
+    #[arg(long, value_name = "SHARE", value_parser = super::share, allow_negative_numbers = true)]
     imitate: Option<f64>,
     /// The policy to imitate [default: the set's own, or else default]
     #[arg(long, value_name = "NAME|FILE")]
@@ -65,7 +65,7 @@ impl TreeArgs {
             return Ok(None);
         };
         let imitation = self.imitate.unwrap_or(imitation);
-        ensure!((0.0..=1.0).contains(&imitation), "--imitate is {imitation}; give 0 to 1");
+
         Ok(Some(PctTrainer::new(network, source, teacher, imitation, seed)))
     }
 }

@@ -15,7 +15,7 @@ use crate::online::ranker::{Choice, Outlook, Ranker};
 const TRIES: usize = 4;
 /// A choice whose drawn preference is this far behind the first is not tried.
 const HOPELESS: f32 = 6.0;
-/// The cubic units of the critic's verdict that move a preference by 1.
+/// The mean boxes of the critic's verdict that move a preference by 1.
 const TEMPERATURE: f32 = 0.08;
 /// The share of a preference that fades at each lesson, which keeps the choices open.
 const FADE: f32 = 0.2;
@@ -26,8 +26,11 @@ pub struct Lesson {
     pub features: Vec<Lanes>,
     /// 1 in the lanes that hold a candidate which was not found to break a rule.
     pub open: Lanes,
-    /// The preferences that the scorer should have had.
-    pub wanted: Lanes,
+    /// The preferences that the scorer had.
+    preference: Lanes,
+    /// The mean box, in cubic units.
+    mean_box: f32,
+
     /// 1 in the lanes that were tried.
     pub tried: Lanes,
     /// How much better than the board before each of those came out, in cubic units.
@@ -89,7 +92,11 @@ impl Turn<'_> {
         let mut order: Vec<(f32, Choice)> =
             ranker.choices.iter().map(|&choice| (choice.preference + gumbel(), choice)).collect();
         order.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut lesson = Lesson { features: ranker.shortlist.lanes().to_vec(), ..Lesson::default() };
+        let mut lesson = Lesson {
+            features: ranker.shortlist.lanes().to_vec(),
+            mean_box: self.outlook.mix.mean_box(),
+            ..Lesson::default()
+        };
         let (outlook, mut tried) = (&self.outlook, Vec::<Tried>::new());
         for (draw, choice) in order {
             if tried.len() < TRIES && tried.first().is_none_or(|first| first.draw - draw < HOPELESS) {
@@ -104,22 +111,29 @@ impl Turn<'_> {
                 lesson.tried.0[choice.row] = 1.0;
                 tried.push(Tried { draw, choice, gain, board, hand });
             }
-            (lesson.open.0[choice.row], lesson.wanted.0[choice.row]) = (1.0, choice.preference);
+            (lesson.open.0[choice.row], lesson.preference.0[choice.row]) = (1.0, choice.preference);
         }
         (lesson, tried)
     }
 }
 
 impl Lesson {
+    /// How the verdicts would correct these preferences.
+    pub fn change(&self, preference: Lanes) -> Lanes {
+        let top = self.tried.if_positive(preference, f32::MIN).greatest();
+        let usual = (preference.softmax(self.tried) * self.promise).sum();
+        self.tried.if_positive(
+            (self.promise - usual) / (TEMPERATURE * self.mean_box) - (preference - top) * FADE,
+            0.0,
+        )
+    }
+
     /// Corrects the preferences by the verdicts, and draws a choice by the corrected odds.
     fn settle(&mut self, tried: Vec<Tried>) -> Option<Tried> {
-        let top = tried.iter().map(|tried| tried.choice.preference).reduce(f32::max)?;
-        let usual = (self.wanted.softmax(self.tried) * self.promise).sum();
-        let change = self.tried * ((self.promise - usual) / TEMPERATURE - (self.wanted - top) * FADE);
-        self.wanted += change;
+        let change = self.change(self.preference);
         let corrected = |tried: &Tried| tried.draw + change.0[tried.choice.row];
         let best = tried.into_iter().max_by(|a, b| corrected(a).total_cmp(&corrected(b)))?;
-        self.chosen = 0.0 - self.wanted.softmax(self.tried);
+        self.chosen = 0.0 - (self.preference + change).softmax(self.tried);
         self.chosen.0[best.choice.row] += 1.0;
         Some(best)
     }

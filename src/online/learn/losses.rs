@@ -1,6 +1,6 @@
 //! The slope of each network's loss.
 
-use super::episode::Estimate;
+use super::credit::Estimate;
 use super::lesson::Lesson;
 use crate::nn::{Batch, LANES, Lanes, Mlp, Trace};
 use crate::online::critic::worth;
@@ -11,6 +11,8 @@ use crate::online::features::FEATURES;
 const OUTCOME_WEIGHT: f32 = 3.0;
 /// The weight of the scorer's second output in its loss.
 const PROMISE_WEIGHT: f32 = 0.3;
+/// The pull of what became of one tile, against that of the whole board's outcome.
+const LOCAL_WEIGHT: f32 = 10.0;
 /// The scout learns softened preferences, since it must keep every fair spot on the shortlist.
 const SOFTNESS: f32 = 2.0;
 
@@ -43,7 +45,9 @@ impl Slopes {
         for (block, lesson) in lessons.iter().enumerate() {
             let (output, error) = (outputs.block(block), self.error.block_mut(block));
             let outcome = lesson.chosen * (lesson.surprise.clamp(-2.0, 2.0) * OUTCOME_WEIGHT);
-            error[0] = output[0].softmax(lesson.open) - lesson.wanted.softmax(lesson.open) - outcome;
+            error[0] = output[0].softmax(lesson.open)
+                - (output[0] + lesson.change(output[0])).softmax(lesson.open)
+                - outcome;
             error[1] = (output[1] - lesson.promise).clamp(-1.0, 1.0) * lesson.tried * PROMISE_WEIGHT;
         }
         net.backward(&self.input, &mut self.traces[0], &self.error, &mut self.gradient);
@@ -63,14 +67,18 @@ impl Slopes {
 
     /// Squared error, with a bound on each sample's pull.
     pub fn critic(&mut self, net: &Mlp, estimates: &[&Estimate]) {
-        self.load(estimates.iter().map(|estimate| &estimate.features), 2);
+        self.load(estimates.iter().map(|estimate| &estimate.features), 3);
         let outputs = net.forward(&self.input, &mut self.traces[0]);
         let mut first = 0;
         for estimate in estimates {
             let miss = ((worth(outputs, first, &estimate.stakes) - estimate.target) * estimate.weight)
                 .clamp(-40.0, 40.0);
             for (row, stakes) in estimate.stakes.iter().enumerate() {
-                self.error.set_row(first + row, stakes.map(|stake| stake * miss * estimate.weight.powi(2)));
+                let mut slopes = stakes.map(|stake| stake * miss * estimate.weight.powi(2));
+                if let Some(wanted) = estimate.local.get(row) {
+                    slopes[0] = LOCAL_WEIGHT * stakes[0] * (outputs.get(first + row, 0) - wanted);
+                }
+                self.error.set_row(first + row, slopes);
             }
             first += estimate.stakes.len().next_multiple_of(LANES);
         }

@@ -80,7 +80,7 @@ impl Game {
     }
 
     fn ask(&mut self, teacher: &Policy, ranker: &mut Ranker) -> Vec<f32> {
-        let (judge, wanted) = match teacher.method(&self.stream.setup.rules) {
+        let (judge, wanted) = match teacher.method(&self.stream.setup.rules, false) {
             Method::Networks { model, quick } => {
                 (Judge::Networks(Outlook { model, mix: &self.mix, aside: 0, quick, haste: 0.0 }), LANES)
             }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Line, Problem, with_ranker};
+use super::{Line, Problem, preference_scale, with_ranker};
 use crate::effort::Effort;
 use crate::online::candidates::Breadth;
 
@@ -16,7 +16,7 @@ const MOST_BOXES: usize = 60_000;
 /// The most children of one line, and how far behind the favourite the last may be.
 const BRANCHES: usize = 4;
 const HOPELESS: f32 = 5.0;
-/// The cubic units charged for each point of regret. A wide beam would otherwise find the lines
+/// The mean boxes charged for each point of regret. A wide beam would otherwise find the lines
 /// that the critic overrates.
 const REGRET_COST: f32 = 0.03;
 
@@ -78,7 +78,12 @@ impl Node {
         ranker: &mut Ranker,
     ) -> Option<Self> {
         let line = line.then(problem, choice)?;
-        Some(Self { score: line.worth(problem, ranker) - REGRET_COST * regret, line, first, regret })
+        Some(Self {
+            score: line.worth(problem, ranker) - REGRET_COST * preference_scale(problem.outlook.mix) * regret,
+            line,
+            first,
+            regret,
+        })
     }
 
     fn children(self, problem: &Problem<'_>, ranker: &mut Ranker) -> Vec<Self> {

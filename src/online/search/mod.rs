@@ -8,6 +8,7 @@ mod playouts;
 use std::cell::RefCell;
 
 use super::board::Board;
+use super::mix::Mix;
 use super::ranker::{Choice, Outlook, Ranker};
 use crate::load::Item;
 pub use beam::beam;
@@ -62,6 +63,12 @@ impl Line {
     fn worth(&self, problem: &Problem<'_>, ranker: &mut Ranker) -> f32 {
         self.gain + ranker.whole_value(&self.board, &problem.outlook, &self.hand, problem.density).max(0.0)
     }
+}
+
+/// The cubic units in which preferences are weighed against the critic. Among parcels its verdict
+/// on one choice is far less sure than the scorer's, so only a plain loss may overrule that.
+fn preference_scale(mix: &Mix) -> f32 {
+    mix.mean_box() * if mix.of_parcels { 10.0 } else { 1.0 }
 }
 
 /// Runs `work` with this thread's buffers. It must not start parallel work itself.

@@ -6,9 +6,10 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use super::{Line, Problem, with_ranker};
+use super::{Line, Problem, preference_scale, with_ranker};
 use crate::effort::Effort;
 
+use crate::online::mix::Mix;
 use crate::online::ranker::{Choice, Ranker};
 
 /// The field is reviewed this many times in one allowance.
@@ -21,7 +22,7 @@ const HOPELESS: f32 = 7.0;
 const NARROWING: f32 = 0.8;
 /// A choice this many standard errors behind the leader is out.
 const DEVIATIONS: f32 = 3.0;
-/// The cubic units that one point of preference is worth before any future is seen.
+/// The mean boxes that one point of preference is worth before any future is seen.
 const PREFERENCE_WORTH: f32 = 0.035;
 /// The weight of that prior against futures whose mean has a variance of one.
 const PRIOR_PRECISION: f32 = 30.0;
@@ -35,6 +36,8 @@ struct Runner {
     outcomes: Vec<f32>,
     /// The critic's value straight after it, in the same unit.
     verdict: f32,
+    /// The index of the line that it starts, in the current run.
+    start: usize,
 }
 
 /// The choices still in the race, best first. It can be run again, and goes on where it stopped.
@@ -52,7 +55,9 @@ impl Race {
         let hopeful =
             choices.iter().take_while(|choice| choice.preference >= choices[0].preference - HOPELESS);
         Self {
-            runners: hopeful.map(|&choice| Runner { choice, outcomes: Vec::new(), verdict: 0.0 }).collect(),
+            runners: hopeful
+                .map(|&choice| Runner { choice, outcomes: Vec::new(), verdict: 0.0, start: 0 })
+                .collect(),
             next_future: 0,
             horizon: None,
         }
@@ -64,32 +69,35 @@ impl Race {
 
     /// Runs until the effort is spent or one choice is left.
     pub fn run(&mut self, problem: &Problem<'_>, effort: &dyn Effort) {
-        if self.runners.len() < 2 {
+        if self.runners.len() < 2 || effort.is_spent() {
             return;
         }
         let (root, field) = (Line::start(problem), self.runners.len() as f32);
         let horizon = *self.horizon.get_or_insert_with(|| horizon(problem, &root, effort));
+        let (cube, mut starts) = (problem.outlook.mix.unit.powi(3), Vec::new());
+        self.runners.retain_mut(|runner| {
+            let Some(start) = root.then(problem, &runner.choice) else { return false };
+            (runner.start, runner.verdict) =
+                (starts.len(), with_ranker(|ranker| start.worth(problem, ranker)) * cube);
+            starts.push(start);
+            true
+        });
         for round in 1..=ROUNDS {
             if self.runners.len() < 2 || effort.is_spent() {
                 break;
             }
             let until = round as f64 / ROUNDS as f64;
-            let starts: Vec<Line> =
-                self.runners.iter().filter_map(|runner| root.then(problem, &runner.choice)).collect();
-            let cube = problem.outlook.mix.unit.powi(3);
-            if round == 1 {
-                for (runner, start) in self.runners.iter_mut().zip(&starts) {
-                    runner.verdict = with_ranker(|ranker| start.worth(problem, ranker)) * cube;
-                }
-            }
+
             let next = AtomicU64::new(self.next_future);
             let try_future = |ranker: &mut Ranker| {
                 let future = (effort.spent() < until).then(|| next.fetch_add(1, Ordering::Relaxed));
                 // With nothing unseen all futures are one, and two of them show the review as much.
                 let future = future.filter(|&future| future < 2 || (horizon > 0 && !problem.ending))?;
-                starts
+                self.runners
                     .iter()
-                    .map(|start| play_out(problem, start.clone(), future, horizon, ranker, effort))
+                    .map(|runner| {
+                        play_out(problem, starts[runner.start].clone(), future, horizon, ranker, effort)
+                    })
                     .collect::<Option<Vec<f32>>>()
             };
             let futures: Vec<Vec<f32>> = (0..rayon::current_num_threads())
@@ -105,14 +113,18 @@ impl Race {
                     .zip(outcomes)
                     .for_each(|(runner, outcome)| runner.outcomes.push(outcome * cube));
             }
-            self.review(cube, (field.powf(1.0 - until as f32 * NARROWING).ceil() as usize).max(2));
+            self.review(
+                problem.outlook.mix,
+                (field.powf(1.0 - until as f32 * NARROWING).ceil() as usize).max(2),
+            );
         }
     }
 
     /// Sorts the field by what is now believed of each choice, and keeps at most `keep` that may
     /// still win. The scorer's preference and the critic's verdict are the prior, so a few noisy
     /// futures change little.
-    fn review(&mut self, cube: f32, keep: usize) {
+    fn review(&mut self, mix: &Mix, keep: usize) {
+        let (cube, mean_box, point) = (mix.unit.powi(3), mix.mean_box(), preference_scale(mix));
         let (futures, count) = (self.runners[0].outcomes.len(), self.runners.len() as f32);
         if futures < 2 {
             return;
@@ -137,11 +149,11 @@ impl Race {
             / (futures - 1) as f32;
         let noise = (variance.max(0.0) / futures as f32).sqrt();
 
-        let doubt = CRITIC_DOUBT / (1.0 + self.horizon.unwrap_or(0) as f32 * 0.75);
-        let trust = PRIOR_PRECISION * noise * noise * (1.0 + 3.0 / futures as f32) + 0.15;
+        let doubt = CRITIC_DOUBT * point / (1.0 + self.horizon.unwrap_or(0) as f32 * 0.75);
+        let trust = PRIOR_PRECISION * (noise / mean_box).powi(2) * (1.0 + 3.0 / futures as f32) + 0.15;
         let first = self.runners[0].verdict;
         let prior = |runner: &Runner| {
-            (runner.verdict - first) / cube * 0.5 + PREFERENCE_WORTH * runner.choice.preference
+            (runner.verdict - first) / cube * 0.5 + PREFERENCE_WORTH * point * runner.choice.preference
         };
         let score = |runner: &Runner| {
             (mean(&leads(runner)) + doubt * runner.choice.preference + trust * prior(runner))
@@ -166,7 +178,9 @@ fn horizon(problem: &Problem<'_>, root: &Line, effort: &dyn Effort) -> usize {
     let (mut line, before) = (root.clone(), effort.spent());
     with_ranker(|ranker| ranker.play(&mut line.board, &problem.outlook, &mut line.hand));
     let steps = rayon::current_num_threads() as f64 * (1.0 - before) / (effort.spent() - before).max(1e-9);
-    ((steps.sqrt() / 4.5).round() as usize).clamp(1, LONGEST)
+    // On a pallet any new kind may end the load, so long futures of them are mostly luck.
+    let chancy = !problem.board.free.by_door() && problem.outlook.mix.novelty > 0.2;
+    ((steps.sqrt() / if chancy { 14.0 } else { 4.5 }).round() as usize).clamp(1, LONGEST)
 }
 
 /// A share for each step of each future. Over the futures, each step's shares cover 0 to 1 far more

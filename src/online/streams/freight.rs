@@ -21,7 +21,7 @@ pub enum Freight {
 }
 
 /// The share of truck streams that hold parcels. They are long, so they give a third of the boxes.
-const PARCEL_STREAMS: f64 = 0.08;
+const PARCEL_STREAMS: f64 = 0.14;
 
 impl Source for Freight {
     fn stream(&self, rng: &mut Random) -> Stream {
@@ -32,13 +32,19 @@ impl Source for Freight {
             let boxes = overfill(&setup, |_| pick(&kinds, rng));
             (setup, boxes)
         } else if parcels {
-            let (setup, shop) = (truck(rng, 150..=330, 170..=235, 170..=225), Shop::new(rng));
+            // A small van teaches as much for each parcel, at a third of the cost.
+            let (width, height) =
+                if rng.random_bool(0.7) { (125..=170, 135..=190) } else { (170..=235, 170..=225) };
+            let (setup, shop) = (truck(rng, 170..=290, width, height), Shop::new(rng));
             let boxes = overfill(&setup, |_| shop.parcel(rng));
             (setup, boxes)
         } else {
             let range = Range::cartons(rng);
             let length = (range.scale * 460.0) as i32;
-            let setup = truck(rng, length / 2..=length * 5 / 4, 185..=255, 180..=270);
+            // Small cartons get a small truck, or one load of them would crowd out all the others.
+            let side = |cm: f64| (cm * (range.scale * 2.2).min(1.0)) as i32;
+            let setup =
+                truck(rng, length / 2..=length * 5 / 4, side(185.0)..=side(255.0), side(180.0)..=side(270.0));
             let first = range.kinds(rng);
             let second = rng.random_bool(0.08).then(|| Range::cartons(rng).kinds(rng));
             let boxes = overfill(&setup, |filled| {
@@ -109,10 +115,15 @@ struct Range {
 impl Range {
     fn cartons(rng: &mut Random) -> Self {
         let scale =
-            if rng.random_bool(0.88) { rng.random_range(0.85..1.1) } else { rng.random_range(0.45..0.85) };
+            if rng.random_bool(0.88) { rng.random_range(0.85..1.1) } else { rng.random_range(0.3..0.85) };
+        let slight: f64 = rng.random_range(0.45..1.1);
         let sides = match rng.random_range(0..20) {
-            0 => [[90.0, 170.0], [15.0, 45.0], [15.0, 40.0]],
-            1 => [[60.0, 130.0], [45.0, 100.0], [8.0, 28.0]],
+            0 if scale >= 0.85 => [
+                [90.0 / slight.sqrt(), 170.0 / slight.sqrt().sqrt()],
+                [15.0 * slight, 45.0 * slight.sqrt()],
+                [15.0 * slight, 40.0 * slight.sqrt()],
+            ],
+            1 if scale >= 0.85 => [[60.0, 135.0], [45.0, 100.0], [8.0 * slight, 28.0 * slight]],
             _ if scale < 0.85 && rng.random_bool(0.6) => [[42.0, 120.0], [33.0, 85.0], [25.0, 75.0]],
             _ => [[30.0, 120.0], [25.0, 100.0], [20.0, 80.0]],
         };
@@ -134,13 +145,19 @@ impl Range {
 
     fn cases(rng: &mut Random) -> Self {
         Self {
-            sides: [[27.0, 58.0], [14.0, rng.random_range(26.0..36.0)], [11.0, 35.0]],
-            scale: rng.random_range(0.85..1.1),
+            sides: [
+                [27.0, 58.0],
+                [14.0, rng.random_range(26.0..36.0)],
+                [rng.random_range(10.0..18.0), rng.random_range(28.0..36.0)],
+            ],
+            scale: rng.random_range(0.9..1.05),
             step: *[1e4, 1e4, 5e3, 1e3].choose(rng).unwrap_or(&1e4),
-            kinds: *[1, 3, 8, 20, 30, 40, 50, 60, 80, 80, 100, 100, 150, 150].choose(rng).unwrap_or(&1),
+            kinds: *[3, 8, 20, 30, 40, 50, 60, 60, 80, 80, 80, 100, 100, 100, 150, 150]
+                .choose(rng)
+                .unwrap_or(&1),
             upright: if rng.random_bool(0.85) { 1.0 } else { 0.0 },
             kg_per_litre: rng.random_bool(0.8).then(|| rng.random_range(0.15..0.4)),
-            modular: rng.random_range(-0.05..0.75),
+            modular: rng.random_range(-0.03..0.7),
         }
     }
 

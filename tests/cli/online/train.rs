@@ -69,6 +69,8 @@ fn bad_input_is_named_and_no_file_is_lost() {
         ("train --from boxes.csv -c 20ft -o boxes.csv", "is not a policy"),
         ("train --from boxes.csv", "--container"),
         ("train pct2 --start dbl", "no networks"),
+        ("train --from boxes.csv -c 20ft --chart boxes.csv", "also an input"),
+        ("train pct2 --polish 2", "give 0 to 1"),
         ("train pct2 -o missing/policy.weights", "cannot write"),
         ("train pct2 --from boxes.csv", "cannot be used with"),
     ];

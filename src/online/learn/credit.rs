@@ -1,0 +1,88 @@
+//! Works out what each board, each tile and each choice of an episode turned out to be worth.
+
+use super::lesson::Lesson;
+use crate::cargo::{Cuboid, X, Y, Z};
+use crate::load::Patch;
+use crate::nn::Lanes;
+use crate::online::critic::{Shaft, Stakes};
+
+/// The weight of what happened next against the critic's value of it: the lambda of TD(lambda).
+const MEMORY: f32 = 0.7;
+/// A tile is looked at again once this share of the open face has been covered.
+const TILE_HORIZON: f32 = 0.5;
+
+/// One board that the critic saw.
+pub struct Estimate {
+    pub features: Vec<Lanes>,
+    pub stakes: Vec<Stakes>,
+    /// What the network's part of the value should have been.
+    pub target: f32,
+    /// What the first output should have been for each tile, where that was worked out.
+    pub local: Vec<f32>,
+    /// Boards with more boxes across have larger errors; this evens them out.
+    pub weight: f32,
+}
+
+/// One decision. The unit changes with the mix, so volumes here are in cubic micrometres.
+pub struct Step {
+    pub value: f32,
+    /// The room beyond the critic's window.
+    pub far: f32,
+    /// The share of the room taken so far that boxes fill.
+    pub density: f32,
+    pub gain: f32,
+    /// The chance that the load would have ended here.
+    pub peril: f32,
+    /// One cubic unit.
+    pub cube: f32,
+    /// The boxes that it takes to cover the open face once.
+    pub layer: f32,
+    pub estimate: Option<Estimate>,
+    pub shafts: Vec<Shaft>,
+}
+
+/// Works back from the last step, after which the load is `over`, or was cut short and is taken to
+/// go on as expected. Far room is charged at the load's own density as it comes into the window, so
+/// values do not depend on the container's length. A load that ends loses its far room too.
+pub fn credit(steps: &mut [Step], lessons: &mut [Lesson], over: bool) {
+    let Some(last) = steps.last() else { return };
+    let density = steps.iter().rfind(|step| step.far > 0.0).map_or(0.0, |step| step.density);
+    let rest = if over { -density * last.far } else { last.value - last.gain };
+    let (mut outcome, mut next_value, mut next_far) = (rest, rest, last.far);
+    for (index, step) in steps.iter_mut().enumerate().rev() {
+        let surprise = MEMORY * (outcome - next_value);
+        let going_on = step.gain - density * (step.far - next_far) + next_value + surprise;
+        outcome = (1.0 - step.peril) * going_on - step.peril * density * step.far;
+        (next_value, next_far) = (step.value, step.far);
+        if let Some(lesson) = lessons.get_mut(index) {
+            lesson.surprise = surprise / step.cube;
+        }
+        if let Some(estimate) = &mut step.estimate {
+            estimate.target += outcome / step.cube;
+        }
+    }
+}
+
+/// Finds what became of the room over each tile: the `boxes` that went in soon after, and what was
+/// then expected on top of them. A board of parcels has a hundred tiles and one outcome, so this
+/// tells the critic far more than the outcome does.
+pub fn credit_tiles(steps: &mut [Step], boxes: &[Cuboid], over: bool) {
+    for index in 0..steps.len() {
+        let Some(mut estimate) = steps[index].estimate.take() else { continue };
+        let later = (index + (steps[index].layer * TILE_HORIZON).ceil() as usize)
+            .min(steps.len() - usize::from(!over));
+        let (mut survival, mut heights) = (1.0, Vec::new());
+        for (step, at) in steps[index..later].iter().zip(&boxes[index..]) {
+            survival *= 1.0 - step.peril;
+            heights.push((Patch::face(at, [X, Y]), at.side(Z) as f32 * survival));
+        }
+        let expected = steps.get(later).into_iter().flat_map(|step| &step.shafts);
+        heights.extend(expected.map(|shaft| (shaft.plan, shaft.filled * survival)));
+        let output = |shaft: &Shaft| {
+            let volume = |(plan, height): &(Patch, f32)| Some(plan.meet(&shaft.plan)?.area() as f32 * height);
+            shaft.output_for(heights.iter().filter_map(volume).sum::<f32>() / shaft.plan.area() as f32)
+        };
+        estimate.local = steps[index].shafts.iter().map(output).collect();
+        steps[index].estimate = Some(estimate);
+    }
+}
