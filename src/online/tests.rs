@@ -248,10 +248,16 @@ fn parcels_have_networks_of_their_own() {
 }
 
 #[test]
-fn a_pallet_keeps_room_for_a_case_larger_than_any_seen() {
-    let setup = Setup { rules: Rules::PALLET, turn: Turn::Upright, ..truck(120, 80, 200).setup };
-    let small = (0..12).map(|n| carton(30 + n, 19 + n % 5, 15 + n * 7 % 13));
-    let boxes = small.chain([carton(60, 40, 25)]).collect();
-    let stream = Stream { setup, boxes, expected: Vec::new(), aside: 0, is_finite: true };
-    assert_eq!(trial(&Options::default(), &stream, 0, || Steps::new(0)).stowage.stowed.len(), 13);
+fn a_pallet_expects_a_case_of_the_module_and_none_larger() {
+    let seen: Vec<Carton> = (0..12).map(|n| carton(30 + n, 19 + n % 5, 15 + n * 7 % 13)).collect();
+    let widest = |rules| {
+        let setup = Setup { rules, ..truck(120, 80, 200).setup };
+        let mix = mix::Mix::learn(&setup, &[], seen.iter(), seen.len()).unwrap();
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        let drawn = (0..100).map(|step| mix.draw(&setup, step as f32 / 100.0, &mut rng).poses[0]);
+        drawn.map(|[length, width, _]| [width, length]).max().unwrap()
+    };
+    let module = [40, 60].map(|cm| Length::cm(cm).0);
+    assert_eq!(widest(Rules::PALLET), module);
+    assert!(widest(Rules::DOCK) < module);
 }
