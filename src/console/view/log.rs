@@ -48,7 +48,10 @@ pub fn draw(scene: &Scene<'_>, area: Rect, buf: &mut Buffer) {
         _ => 16,
     };
     let (room, count) = (height - dock.len(), shift.log().len() + usize::from(now.is_some()));
-    let first = count.saturating_sub(room).next_multiple_of(stride);
+    // The lines for the box in hand and for the queue come and go while one box is handled, so a
+    // tall log keeps room for both, or it would scroll there and back.
+    let spare = [now.is_none(), shift.queue().is_empty()].into_iter().filter(|&gone| gone && stride > 1);
+    let first = (count + spare.count()).saturating_sub(room).next_multiple_of(stride);
     let mut lines: Vec<_> = now.into_iter().chain(logged).take(count.saturating_sub(first)).collect();
     lines.reverse();
     lines.resize(room, Line::default());

@@ -80,10 +80,11 @@ fn costs_little(policy: &str, columns: u16, rows: u16) {
     console.directed(1).settled();
     for no in 2..120 {
         let before = console.bytes().len();
-        console.scan("yes", no);
-        assert!(console.bytes().len() - before < 4000, "box {no}");
+        // Its last picture must have come, or that would be counted against the next box.
+        console.scan("yes", no).settled();
+        let cost = console.bytes().len() - before;
+        assert!(cost < 4000, "box {no} took {cost} bytes at {columns}x{rows}");
     }
-    console.settled();
     let before = console.bytes().len();
     std::thread::sleep(std::time::Duration::from_millis(500));
     assert_eq!(console.bytes().len(), before);
