@@ -17,8 +17,13 @@ impl Board {
     /// Puts `item` there if the rules allow it. `longest` is the longest side that is expected.
     pub fn place(&mut self, item: &Item, at: Cuboid, longest: i32) -> Result<(), Breach> {
         self.load.place(item, at)?;
-        self.free.carve(&at, item.bears(at.extent()) > 0.0, longest);
+        self.carve(item, at, longest);
         Ok(())
+    }
+
+    /// Takes the room of `item`, and leaves the load as it is.
+    pub fn carve(&mut self, item: &Item, at: Cuboid, longest: i32) {
+        self.free.carve(&at, item.bears(at.extent()) > 0.0, longest);
     }
 
     /// Adds a box that is in the container already, whatever the rules say.

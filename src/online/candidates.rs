@@ -44,15 +44,20 @@ pub struct Shelves {
 impl Shelves {
     /// Finds the spaces that are at least `shortest` each way and rest on something.
     pub fn find(&mut self, board: &Board, shortest: i32) {
-        let (rules, roof) = (&board.load.setup().rules, board.free.size()[Z]);
+        let roof = board.free.size()[Z];
+        self.find_where(board, |space| {
+            space.plan.side(X).min(space.plan.side(Y)).min(roof - space.floor) >= shortest
+        });
+    }
+
+    /// Finds the spaces that are `wanted` and rest on something.
+    pub fn find_where(&mut self, board: &Board, wanted: impl Fn(&Space) -> bool) {
+        let rules = &board.load.setup().rules;
         self.all.clear();
         self.supports.clear();
         self.tops.clear();
         self.tops.extend(board.free.tiles().iter().filter(|tile| tile.solid));
-        for &space in board.free.spaces() {
-            if space.plan.side(X).min(space.plan.side(Y)).min(roof - space.floor) < shortest {
-                continue;
-            }
+        for &space in board.free.spaces().iter().filter(|space| wanted(space)) {
             let first = self.supports.len();
             // The floor is no contact for a raised box, however near.
             let lowest = (space.floor - rules.give.0).max(space.floor.min(1));

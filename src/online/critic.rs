@@ -41,7 +41,7 @@ impl Shaft {
 #[derive(Debug, Default)]
 pub struct Appraisal {
     pub features: Batch,
-    /// For each tile, the volume that each of the two outputs scales.
+    /// For each tile, the volume that each output scales.
     pub stakes: Vec<Stakes>,
     /// The value when the network says zero.
     pub base: f32,

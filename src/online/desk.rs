@@ -1,9 +1,9 @@
 //! One decision: the allowed choices, whether to wait, and the search among them.
 
 use super::choices::{self, Judge, MOST_CHOICES};
-
 use super::mirror::Mirror;
 use super::ranker::{Choice, Outlook, Ranker};
+use super::reserve;
 use super::search::{Problem, Race, beam};
 use super::situation::{Decision, Situation};
 use super::uniform::{Pattern, alike};
@@ -100,7 +100,12 @@ impl Desk<'_> {
     }
 
     pub fn choices(&mut self, hand: &[Item]) -> Vec<Choice> {
-        choices::allowed(self.ranker, self.judge, &mut self.mirror.board, hand, MOST_CHOICES)
+        let board = &mut self.mirror.board;
+        let mut choices = choices::allowed(self.ranker, self.judge, board, hand, MOST_CHOICES);
+        if let Judge::Networks(outlook) = self.judge {
+            reserve::weigh(&self.ranker.scene, &outlook, board, hand, &mut choices);
+        }
+        choices
     }
 
     fn search(
@@ -114,9 +119,6 @@ impl Desk<'_> {
             choices[0]
         } else if self.situation.coming.len() >= BEAM_FROM {
             self.with_problem(outlook, hand, |problem| beam(problem, choices, effort))
-        } else if outlook.mix.of_parcels && !self.ranker.scene.closing {
-            // A few sampled parcels seldom touch the spot in question, so they tell nothing of it.
-            choices[0]
         } else {
             self.race(outlook, hand, choices, effort).leader()
         }
@@ -137,7 +139,10 @@ impl Desk<'_> {
             .filter(|_| self.situation.coming.is_empty());
         let mut race =
             begun.map_or_else(|| Race::new(choices), |index| self.mirror.pondered.swap_remove(index).1);
-        self.with_problem(outlook, hand, |problem| race.run(problem, effort));
+        // Before a load closes, a few sampled parcels seldom touch the spot in question.
+        if !outlook.mix.of_parcels || self.ranker.scene.closing {
+            self.with_problem(outlook, hand, |problem| race.run(problem, effort));
+        }
         race
     }
 

@@ -3,12 +3,14 @@
 use rand::{Rng, RngExt};
 use rustc_hash::FxHashMap;
 
-use crate::cargo::{Access, Carton, Length, Setup, Size, X, Y, Z};
+use super::awkward::{self, Awkward};
+use super::unseen;
+use crate::cargo::{Access, Carton, Setup, X, Y, Z};
 use crate::load::Item;
 use crate::nn::{LANES, Lanes};
 
 /// The most recent boxes that are remembered.
-pub const MEMORY: usize = 400;
+const MEMORY: usize = 400;
 /// A box seen this many boxes ago counts half as much as the last, so a change of mix shows soon.
 const HALF_AGE: f32 = 40.0;
 /// A list of expected boxes counts as much as this many seen ones.
@@ -17,9 +19,6 @@ const EXPECTED_WORTH: usize = 150;
 const SAMPLE: usize = 40;
 /// Cells along each side of the table of footprints, eight to the unit.
 const FOOTPRINT_CELLS: usize = 28;
-
-/// The footprint of the largest usual case on a pallet: the packaging module of ISO 3394.
-const MODULE: [i32; 2] = [Length::cm(60).0, Length::cm(40).0];
 
 /// What the mix can do with a gap of one size.
 #[derive(Debug, Clone, Copy, Default)]
@@ -55,7 +54,7 @@ pub struct Mix {
     /// From the smallest to the largest, each with the running total of the shares.
     kinds: Vec<(Kind, f32)>,
     /// A box larger than any seen, while one is still likely.
-    unseen: Option<Kind>,
+    unseen: Option<Awkward>,
     /// The boxes seen when this was made.
     seen: usize,
     /// Those, and the worth of the expected ones.
@@ -77,6 +76,8 @@ pub struct Mix {
     pub mean_kg: f32,
     pub mean_poses: f32,
     pub sentinels: Sentinels,
+    /// The hardest of the boxes known, and the larger one that may yet come.
+    pub awkward: Vec<Awkward>,
     cell: f32,
     across: Vec<Gap>,
     upward: Vec<Gap>,
@@ -89,7 +90,7 @@ impl Mix {
     pub fn learn<'a>(
         setup: &Setup,
         expected: &'a [(Carton, u32)],
-        recent: impl Iterator<Item = &'a Carton>,
+        recent: impl Iterator<Item = &'a Carton> + Clone,
         seen: usize,
     ) -> Option<Self> {
         let total: f32 = expected.iter().map(|&(_, count)| count as f32).sum();
@@ -98,6 +99,8 @@ impl Mix {
             .iter()
             .filter(|(_, count)| *count > 0)
             .map(|(carton, count)| (carton, worth as f32 * *count as f32 / total, 2));
+        let remembered = recent.clone().take(awkward::MEMORY).map(|carton| (carton, 1.0));
+        let known = remembered.chain(told.clone().map(|(carton, worth, _)| (carton, worth)));
         let met = recent
             .take(MEMORY)
             .enumerate()
@@ -119,7 +122,10 @@ impl Mix {
         let mut kinds: Vec<Kind> =
             kinds.into_iter().map(|(kind, _)| Kind { share: kind.share / total, ..kind }).collect();
         kinds.sort_by(|a, b| a.item.volume().total_cmp(&b.item.volume()));
-        (!kinds.is_empty()).then(|| Self::tabulate(setup, kinds, seen, seen + worth, once / total))
+        (!kinds.is_empty()).then(|| {
+            let novelty = once / total;
+            Self::tabulate(setup, kinds, awkward::pick(setup, known, novelty), seen, seen + worth, novelty)
+        })
     }
 
     /// Whether enough has changed since this was learned to learn it again.
@@ -127,7 +133,14 @@ impl Mix {
         seen < self.seen || seen > self.seen + (self.evidence / 5).min(30)
     }
 
-    fn tabulate(setup: &Setup, kinds: Vec<Kind>, seen: usize, evidence: usize, novelty: f32) -> Self {
+    fn tabulate(
+        setup: &Setup,
+        kinds: Vec<Kind>,
+        mut awkward: Vec<Awkward>,
+        seen: usize,
+        evidence: usize,
+        novelty: f32,
+    ) -> Self {
         let mean = |value: &dyn Fn(&Item) -> f32| {
             kinds.iter().map(|kind| kind.share * value(&kind.item)).sum::<f32>()
         };
@@ -145,7 +158,8 @@ impl Mix {
         let sample = strata(&kinds, SAMPLE, |_| 1.0);
         let cells = |axis: usize| ((room[axis] as f32).min(6.0 * unit) / cell) as usize + 2;
         let tolerance = (setup.rules.give.0 as f32 / cell) as usize;
-        let unseen = unseen(setup, &kinds, novelty / (2.0 + evidence as f32));
+        let unseen = largest_yet(setup, &kinds, novelty / (2.0 + evidence as f32));
+        awkward.extend(unseen);
         Self {
             seen,
             evidence,
@@ -159,7 +173,8 @@ impl Mix {
             mean_volume: mean(&Item::volume),
             mean_kg: mean(&|item| item.kg as f32),
             mean_poses: mean(&|item| item.poses.len() as f32),
-            sentinels: sentinels(&kinds, unseen.as_ref()),
+            sentinels: sentinels(&kinds, unseen),
+            awkward,
             unseen,
             cell,
             across: gaps(&sample, |pose| pose[Y] + clearance, cells(Y), cell, unit, [0, tolerance + 1]),
@@ -220,7 +235,7 @@ impl Mix {
     /// A box that might arrive next: the one at `share`, from 0 for the smallest to 1 for the largest.
     /// A new kind is made by stretching a known one.
     pub fn draw(&self, setup: &Setup, share: f32, rng: &mut impl Rng) -> Item {
-        if let Some(unseen) = self.unseen.as_ref().filter(|unseen| 1.0 - share < unseen.share) {
+        if let Some(unseen) = self.unseen.filter(|unseen| 1.0 - share < unseen.share) {
             return unseen.item;
         }
 
@@ -230,19 +245,11 @@ impl Mix {
             return kind.item;
         }
         let stretch = 0.1 + 1.0 / (2.0 + self.evidence as f32);
-        let known = kind.carton.size.sides();
-        let mut sides = known.map(|side| {
+        let side = |side: i32| {
             let cells = side as f32 * rng.random_range(1.0 - stretch..1.0 + stretch) / self.cell;
             (cells.round().max(1.0) * self.cell) as i32
-        });
-        // Cases are made to fit the module, so a new one does not just exceed it.
-        for axis in [X, Y].into_iter().filter(|_| setup.rules.access == Access::Above) {
-            let limit = MODULE.into_iter().filter(|&limit| known[axis] <= limit).min();
-            sides[axis] = sides[axis].min(limit.unwrap_or(i32::MAX));
-        }
-        let stretched =
-            Size::try_from(sides).map(|size| Item::new(&Carton { size, ..kind.carton.clone() }, setup));
-        stretched.ok().filter(|item| item.unfit.is_none()).unwrap_or(kind.item)
+        };
+        unseen::stretched(setup, &kind.carton, side).unwrap_or(kind.item)
     }
 }
 
@@ -269,27 +276,15 @@ fn strata(kinds: &[Kind], count: usize, stress: impl Fn(&Item) -> f32) -> Vec<(I
     picked
 }
 
-/// The next box is the largest yet about once in as many boxes as have been seen. A load that leaves
-/// no level spot for it ends early. Among cases on a pallet, that box is one of the [`MODULE`].
-fn unseen(setup: &Setup, kinds: &[Kind], share: f32) -> Option<Kind> {
+/// A box larger than all the kinds, when the chance of one is `share`.
+fn largest_yet(setup: &Setup, kinds: &[Kind], share: f32) -> Option<Awkward> {
     let footprint =
         |kind: &&Kind| kind.item.poses.iter().map(|pose| i64::from(pose[X]) * i64::from(pose[Y])).min();
     let widest = kinds.iter().max_by_key(footprint).filter(|_| share > 0.0)?;
-    let mut sides = widest.carton.size.sides();
-    let (long, short) = if sides[X] >= sides[Y] { (X, Y) } else { (Y, X) };
-    let is_case = (MODULE[0] / 3..=MODULE[0]).contains(&sides[long]) && sides[short] <= MODULE[1];
-    let (footprint, share) = if is_case && setup.rules.access == Access::Above {
-        (MODULE, 1.5 * share)
-    } else {
-        ([sides[long] / 10 * 11, sides[long].min(sides[short] / 5 * 7)], share)
-    };
-    [sides[long], sides[short]] = footprint;
-    let carton = Carton { size: Size::try_from(sides).ok()?, ..widest.carton.clone() };
-    let item = Item::new(&carton, setup);
-    item.unfit.is_none().then_some(Kind { carton, item, share })
+    unseen::larger(setup, &widest.carton).map(|(item, odds)| Awkward { item, share: odds * share })
 }
 
-fn sentinels(kinds: &[Kind], unseen: Option<&Kind>) -> Sentinels {
+fn sentinels(kinds: &[Kind], unseen: Option<Awkward>) -> Sentinels {
     let mut picked = strata(kinds, LANES - 1, |item| item.volume().sqrt() * item.volume().sqrt().sqrt());
     picked.extend(unseen.map(|kind| (kind.item, kind.share)));
     let item = |lane: usize| &picked[lane % picked.len()].0;

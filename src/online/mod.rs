@@ -1,9 +1,11 @@
 //! The online packer: where the box in hand should go, with the future unknown.
 //!
 //! A decision runs through these parts in order: `mix` (what will arrive), `candidates` (spots),
-//! `features` (numbers for each), `ranker` (the networks' order), `choices` (what the rules allow)
-//! and `search` (what turns out best). `learn` trains the networks on `streams`.
+//! `features` (numbers for each), `ranker` (the networks' order), `choices` (what the rules allow),
+//! `reserve` (what keeps room for the worst boxes) and `search` (what turns out best). `learn` trains
+//! the networks on `streams`.
 
+mod awkward;
 mod board;
 mod candidates;
 mod choices;
@@ -21,6 +23,7 @@ pub(crate) mod pct;
 mod policy;
 mod probes;
 mod ranker;
+mod reserve;
 mod risk;
 mod scene;
 mod search;
@@ -30,6 +33,7 @@ pub(crate) mod streams;
 mod tests;
 mod trial;
 mod uniform;
+mod unseen;
 
 pub use packer::Packer;
 pub use policy::Policy;

@@ -2,7 +2,6 @@
 
 use super::choices::Judge;
 use super::desk::Desk;
-
 use super::mirror::Mirror;
 use super::mix::Mix;
 use super::policy::Method;

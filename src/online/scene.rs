@@ -5,7 +5,7 @@ use super::candidates::Shelves;
 use super::mix::Mix;
 use super::probes::{FAR, Ground, SLIVER};
 use super::risk::Risk;
-use crate::cargo::{X, Y};
+use crate::cargo::{X, Y, Z};
 use crate::load::{Item, Patch};
 
 /// The features that all candidates share.
@@ -106,6 +106,12 @@ impl Scene {
     pub fn density(&self, board: &Board) -> f32 {
         const USUAL: f32 = 0.8;
         (board.load.fill() as f32 * self.size[X] + USUAL * 0.3) / (self.mean_depth + 0.3)
+    }
+
+    /// About how many more boxes of the mix the room would take.
+    pub fn boxes_left(&self, mix: &Mix) -> f32 {
+        const LAST_FILL: f32 = 0.6;
+        (self.size[X] - self.mean_depth) * self.size[Y] * self.size[Z] * LAST_FILL / mix.mean_box()
     }
 
     /// The tiles without the walls.

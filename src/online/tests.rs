@@ -131,6 +131,23 @@ fn a_box_in_sight_keeps_its_only_spot() {
 }
 
 #[test]
+fn a_closing_load_keeps_a_spot_for_a_rare_flat_box() {
+    // It is on edge against the left wall or nowhere: no top is broad enough, and the right is taken.
+    let mut stowage = Stowage::empty(Setup::new(Container::bare(Size::cm(110, 100, 90))));
+    put(&mut stowage, carton(50, 50, 20), [0, 50, 0]);
+    let flat = carton(105, 70, 3);
+    let history: Vec<Carton> = (0..60).map(|n| carton(20 + n % 7, 15 + n % 5, 8 + n % 11)).collect();
+    let history = [&history[..], std::slice::from_ref(&flat)].concat();
+    let mut packer = Packer::new(Options::default());
+    for small in &history[..40] {
+        let situation = Situation { history: &history, ..Situation::of(&stowage, small) };
+        let at = spots(packer.decide(&situation, &Steps::new(0)))[0];
+        stowage.stowed.push(Stowed { carton: small.clone(), at, overridden: false });
+        assert!(matches!(decide(&Situation::of(&stowage, &flat)), Decision::Place { .. }));
+    }
+}
+
+#[test]
 fn each_refusal_has_its_reason() {
     let reason = |stowage: &Stowage, carton: Carton| match decide(&Situation::of(stowage, &carton)) {
         Decision::Refuse { reason, .. } => reason,

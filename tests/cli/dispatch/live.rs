@@ -1,7 +1,7 @@
 //! Live dispatch: the conversation, and what survives a restart.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 
 use super::*;
 
@@ -9,6 +9,13 @@ pub const LIVE: &str = "live --journal j.jsonl --roads @town --config @config.to
 
 pub fn events() -> String {
     std::fs::read_to_string(project("samples/dispatch/events.jsonl")).unwrap()
+}
+
+/// A desk to talk to through pipes.
+fn start(site: &Site, line: &str) -> Child {
+    let words = words(line);
+    let mut command = site.command(&words.iter().map(String::as_str).collect::<Vec<_>>());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
 }
 
 /// Each reply as its type, order and truck.
@@ -39,13 +46,7 @@ fn a_kill_after_any_line_loses_nothing_and_books_nothing_twice() {
     let report = |site: &Site| ok(site, "report j.jsonl --roads @town --show loads").out;
     for cut in 1..events.lines().count() {
         let site = Site::new();
-        let words = words(LIVE);
-        let mut child = site
-            .command(&words.iter().map(String::as_str).collect::<Vec<_>>())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut child = start(&site, LIVE);
         let mut input = child.stdin.take().unwrap();
         events
             .lines()
@@ -105,15 +106,10 @@ fn a_bad_line_gets_its_cause_and_changes_nothing() {
 #[test]
 fn on_the_wall_clock_an_offer_runs_out_by_itself() {
     let site = Site::new();
-    let words = words(
+    let mut child = start(
+        &site,
         "live --journal j.jsonl --roads @town --trucks @trucks.csv --set matching.round=1 --set offers.timeout=1",
     );
-    let mut child = site
-        .command(&words.iter().map(String::as_str).collect::<Vec<_>>())
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
     writeln!(
         child.stdin.as_ref().unwrap(),
         "{{\"type\":\"order\",\"order\":\"A\",\"from\":\"Depot\",\"to\":\"Port\"}}"
