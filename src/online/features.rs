@@ -20,6 +20,9 @@ pub const FEATURES: usize = 141;
 pub const UNBRACED: usize = 0;
 /// The column that tells how likely the box is to fall on the road, from 0.
 pub const HAZARD: usize = 134;
+/// The columns that tell how far the box is past its stack's tipping line, and how near the door.
+const PAST_LINE: usize = HAZARD - 2;
+const LAST_WALL: usize = HAZARD - 1;
 /// The most boxes of the hand against which a spot is compared.
 const MOST_KNOWN: usize = 8;
 
@@ -54,6 +57,12 @@ pub fn describe(view: View<'_>, candidates: &[Candidate], out: &mut Batch) {
         block.write_risk(view, &mut row);
         assert_eq!(row.next, FEATURES);
     }
+}
+
+/// From 0 to 2, how much the candidate of this row helps to tip one of the last walls towards the door.
+pub fn teetering(features: &Batch, row: usize) -> f32 {
+    let past = (features.get(row, PAST_LINE) - 0.5) / 2.0;
+    (past * 7.0 + 0.3).clamp(0.0, 2.0) * (features.get(row, LAST_WALL) + 0.2)
 }
 
 const TRAITS: usize = 5;

@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::candidates::{Breadth, Candidate, Candidates};
 use super::critic::Appraisal;
-use super::features::{FEATURES, HAZARD, UNBRACED, View, describe};
+use super::features::{FEATURES, HAZARD, UNBRACED, View, describe, teetering};
 use super::mix::Mix;
 use super::model::{Model, leaning};
 use super::scene::Scene;
@@ -12,6 +12,8 @@ use crate::nn::{Batch, LANES, Trace};
 
 /// What a hazard of 1 is charged, in mean boxes.
 const CAUTION: f32 = 0.25;
+/// The preference that a teetering parcel loses. Its stack pushes those before it off the open face.
+const STEADINESS: f32 = 2.0;
 
 /// What stays the same through a decision and all the futures tried for it.
 #[derive(Clone, Copy)]
@@ -94,26 +96,25 @@ impl Ranker {
             &self.candidates.all,
             &mut self.features,
         );
-        let leaning = self.leaning(outlook);
-        let scores = outlook.model.scout.forward(&self.features, &mut self.traces[0]);
-        let leans = outlook.model.leanings.forward(&self.features, &mut self.leans);
+        outlook.model.scout.forward(&self.features, &mut self.traces[0]);
+        outlook.model.leanings.forward(&self.features, &mut self.leans);
         self.rest.clear();
-        self.rest.extend(self.candidates.all.iter().enumerate().map(|(row, candidate)| {
+        for (row, candidate) in self.candidates.all.iter().enumerate() {
             let haste = if candidate.item + 1 == hand.len() { outlook.haste } else { 0.0 };
-            (
-                leans.get(row, leaning) + scores.get(row, 0) + haste - 1e3 * self.features.get(row, UNBRACED),
-                row as u32,
-            )
-        }));
+            let score = self.lean(outlook, row) + self.traces[0].outputs().get(row, 0) + haste;
+            self.rest.push((score - 1e3 * self.features.get(row, UNBRACED), row as u32));
+        }
     }
 
-    fn leaning(&self, outlook: &Outlook<'_>) -> usize {
-        leaning(outlook.aside > 0, self.scene.closing)
+    /// What is added to both networks' preference for the candidate of this row.
+    #[inline]
+    fn lean(&self, outlook: &Outlook<'_>, row: usize) -> f32 {
+        let learned = self.leans.outputs().get(row, leaning(outlook.aside > 0, self.scene.closing));
+        if outlook.mix.of_parcels { learned - STEADINESS * teetering(&self.features, row) } else { learned }
     }
 
     /// Moves the next sixteen by the scout's score into `choices`. False when none is left.
     pub fn shortlist(&mut self, outlook: &Outlook<'_>, hand: usize) -> bool {
-        let leaning = self.leaning(outlook);
         let keep = self.rest.len().saturating_sub(LANES);
         if keep > 0 {
             self.rest.select_nth_unstable_by(keep, |a, b| a.0.total_cmp(&b.0));
@@ -121,10 +122,10 @@ impl Ranker {
         self.choices.clear();
         let caution = CAUTION * outlook.mix.mean_box();
         self.shortlist.reshape(self.rest.len() - keep, FEATURES);
-        for (row, (preference, index)) in self.rest.drain(keep..).enumerate() {
+        for (row, &(preference, index)) in self.rest[keep..].iter().enumerate() {
             let charge = self.features.get(index as usize, HAZARD) * caution;
             // In the full ranking, the scorer's preference is added to the leaning.
-            let lean = self.leans.outputs().get(index as usize, leaning);
+            let lean = self.lean(outlook, index as usize);
             self.choices.push(Choice {
                 candidate: self.candidates.all[index as usize],
                 preference: if outlook.quick { preference } else { lean },
@@ -136,6 +137,7 @@ impl Ranker {
                 self.shortlist.set_row(row, self.features.row(index as usize));
             }
         }
+        self.rest.truncate(keep);
         if !outlook.quick {
             let outputs = outlook.model.scorer.forward(&self.shortlist, &mut self.traces[1]);
             for choice in &mut self.choices {

@@ -15,7 +15,7 @@ use crate::cargo::{BRACE_GAP, Cuboid, X, Y, Z};
 use crate::load::{Item, Space, lane};
 
 /// The preference given up to save one box, on average, from being left behind by the next arrival.
-const BOX_WORTH: f32 = 30.0;
+const BOX_WORTH: f32 = 50.0;
 /// With more boxes to come than this, a lost spot is soon made again.
 const MOST_AT_STAKE: f32 = 150.0;
 
