@@ -110,7 +110,12 @@ impl Ranker {
     #[inline]
     fn lean(&self, outlook: &Outlook<'_>, row: usize) -> f32 {
         let learned = self.leans.outputs().get(row, leaning(outlook.aside > 0, self.scene.closing));
-        if outlook.mix.of_parcels { learned - STEADINESS * teetering(&self.features, row) } else { learned }
+        // With floor spots a load ends near the door, and leaves little open face to fall from.
+        if outlook.mix.of_parcels && outlook.aside == 0 {
+            learned - STEADINESS * teetering(&self.features, row)
+        } else {
+            learned
+        }
     }
 
     /// Moves the next sixteen by the scout's score into `choices`. False when none is left.
