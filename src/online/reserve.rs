@@ -1,14 +1,14 @@
 //! Keeps a spot in reserve for each awkward box, as a load closes.
 //!
 //! The networks judge this from outlines (see `risk`), which know nothing of bracing, balance or
-//! crushing. Here the rules themselves are asked, for the few choices that are left. Under rules
-//! without balance, the outlines are as good.
+//! crushing. Here the rules themselves are asked, for the few choices that are left.
 
 use std::cell::LazyCell;
 
 use super::awkward::{Awkward, ascending};
 use super::board::Board;
 use super::candidates::{Breadth, Candidates, Shelves};
+use super::mix::Mix;
 use super::ranker::{Choice, Outlook};
 use super::scene::Scene;
 use crate::cargo::{BRACE_GAP, Cuboid, X, Y, Z};
@@ -21,7 +21,7 @@ const MOST_AT_STAKE: f32 = 150.0;
 
 /// Charges each of `choices` for the awkward boxes that it leaves with no spot, and sorts them again.
 pub fn weigh(scene: &Scene, outlook: &Outlook<'_>, board: &mut Board, hand: &[Item], choices: &mut [Choice]) {
-    if !scene.closing || outlook.quick || !board.load.setup().rules.balance || choices.len() < 2 {
+    if !scene.closing || outlook.quick || choices.len() < 2 || !pays(board, outlook.mix) {
         return;
     }
     // Each floor spot is one more box that may find no room before the load ends.
@@ -34,6 +34,14 @@ pub fn weigh(scene: &Scene, outlook: &Outlook<'_>, board: &mut Board, hand: &[It
         choice.preference -= stake * (after - before);
     }
     choices.sort_by(|a, b| b.preference.total_cmp(&a.preference));
+}
+
+/// The search meets common boxes in its own futures, and judges them better. Outlines are good enough
+/// under rules without balance, and for ordinary cartons between walls.
+fn pays(board: &Board, mix: &Mix) -> bool {
+    let has_rare = mix.novelty > 0.0 || mix.sameness < 0.1;
+    let unwieldy = mix.of_parcels || mix.longest as f32 > 3.0 * mix.unit;
+    board.load.setup().rules.balance && has_rare && (unwieldy || !board.free.by_door())
 }
 
 /// The spots of the awkward boxes on one board.
@@ -138,7 +146,6 @@ mod tests {
     use super::*;
     use crate::online::Policy;
     use crate::online::choices::{Judge, allowed};
-    use crate::online::mix::Mix;
     use crate::online::ranker::Ranker;
     use crate::online::streams::{Freight, Source};
 
