@@ -8,7 +8,6 @@ use std::cell::LazyCell;
 use super::awkward::{Awkward, ascending};
 use super::board::Board;
 use super::candidates::{Breadth, Candidates, Shelves};
-use super::mix::Mix;
 use super::ranker::{Choice, Outlook};
 use super::scene::Scene;
 use crate::cargo::{BRACE_GAP, Cuboid, X, Y, Z};
@@ -21,11 +20,10 @@ const MOST_AT_STAKE: f32 = 150.0;
 
 /// Charges each of `choices` for the awkward boxes that it leaves with no spot, and sorts them again.
 pub fn weigh(scene: &Scene, outlook: &Outlook<'_>, board: &mut Board, hand: &[Item], choices: &mut [Choice]) {
-    if !scene.closing || outlook.quick || choices.len() < 2 || !pays(board, outlook.mix) {
+    if !scene.closing || outlook.quick || choices.len() < 2 || !pays(board, outlook) {
         return;
     }
-    // Each floor spot is one more box that may find no room before the load ends.
-    let stake = BOX_WORTH * scene.boxes_left(outlook.mix).min(MOST_AT_STAKE) / (1 + outlook.aside) as f32;
+    let stake = BOX_WORTH * scene.boxes_left(outlook.mix).min(MOST_AT_STAKE);
     let mut reserve = Reserve::survey(board, &outlook.mix.awkward);
     let before = reserve.stranded(board, |_| true).iter().map(|kind| kind.share).sum::<f32>();
     for choice in choices.iter_mut() {
@@ -37,11 +35,11 @@ pub fn weigh(scene: &Scene, outlook: &Outlook<'_>, board: &mut Board, hand: &[It
 }
 
 /// The search meets common boxes in its own futures, and judges them better. Outlines are good enough
-/// under rules without balance, and for ordinary cartons between walls.
-fn pays(board: &Board, mix: &Mix) -> bool {
+/// under rules without balance, and for ordinary cartons between walls. A floor spot is a better reserve.
+fn pays(board: &Board, &Outlook { mix, aside, .. }: &Outlook<'_>) -> bool {
     let has_rare = mix.novelty > 0.0 || mix.sameness < 0.1;
     let unwieldy = mix.of_parcels || mix.longest as f32 > 3.0 * mix.unit;
-    board.load.setup().rules.balance && has_rare && (unwieldy || !board.free.by_door())
+    aside == 0 && board.load.setup().rules.balance && has_rare && (unwieldy || !board.free.by_door())
 }
 
 /// The spots of the awkward boxes on one board.
@@ -146,6 +144,7 @@ mod tests {
     use super::*;
     use crate::online::Policy;
     use crate::online::choices::{Judge, allowed};
+    use crate::online::mix::Mix;
     use crate::online::ranker::Ranker;
     use crate::online::streams::{Freight, Source};
 
